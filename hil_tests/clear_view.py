@@ -12,21 +12,21 @@ from unittest import mock
 import cv2
 import numpy as np
 
+from rig.cabinet.observer import Observer
+from rig.cabinet.panel import Panel
+from rig.cabinet.player import Player
+from rig.cabinet.programme import Programme
 from rig.devices.clock import VirtualClock
 from rig.devices.frames import EndOfVideo, Frame
 from rig.devices.sas import Counts
 from rig.emulator import faults
 from rig.emulator.cabinet import Cabinet
 from rig.emulator.game import Game
-from rig.play.observer import Observer
-from rig.play.panel import Panel
-from rig.play.player import Player
-from rig.play.programme import Programme
-from rig.play.resume import read_earlier
-from rig.play.session import Session, Setup
+from rig.games.blackjack.script import Script
+from rig.run.resume import read_earlier
+from rig.run.session import Session, Setup
 from rig.schema.profile import Profile
 from rig.schema.reading import CardReading, HandReading, LampReading, Reading, TextReading
-from rig.schema.script import Script
 from rig.vision.geometry import whole
 from rig.vision.glance import Glance
 

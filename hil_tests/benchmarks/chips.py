@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hil_tests.benchmarks.harness import header, row
 from rig.files.pictures import read_picture
-from rig.vision.table.pieces import PieceFinder, count_chips
+from rig.vision.pieces import PieceFinder, count_chips
 
 if __name__ == "__main__":
     finder, totals = PieceFinder(), Counter()

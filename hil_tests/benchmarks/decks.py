@@ -12,12 +12,12 @@ from hil_tests.benchmarks.harness import header, row
 from hil_tests.clear_view import SD
 from hil_tests.held_out import DESIGNS, deck_folder
 from rig.audit.still import fuse
+from rig.cabinet.observer import MOST_FRAMES
+from rig.demo import profile_of
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.optics import Optics
 from rig.emulator.state import View
-from rig.play.demo import profile_of
-from rig.play.observer import MOST_FRAMES
 from rig.record.folder import decode
 from rig.schema.cards import DECK
 from rig.schema.journal import Look

@@ -7,7 +7,7 @@ from collections import Counter
 from hil_tests.benchmarks.harness import header, row
 from hil_tests.table.clear_table import PROFILE, STACKED, by_camera, judged, played
 from hil_tests.table.mishaps import MISHAPS
-from rig.play.table.improvise import improvise
+from rig.table.play.improvise import improvise
 
 if __name__ == "__main__":
     seeds, failed = range(1000, 1000 + int(next(iter(sys.argv[1:]), 30))), 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from hil_tests import shuffles
 from hil_tests.benchmarks.harness import header, row
-from rig.rules.randomness import family_p, shuffle_tests
+from rig.judging.randomness import family_p, shuffle_tests
 
 SIZES = (260, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 50_000)
 

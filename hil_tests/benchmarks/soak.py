@@ -14,13 +14,13 @@ from playwright.sync_api import sync_playwright
 from hil_tests.benchmarks.harness import header, row, troubles
 from hil_tests.clear_view import GAMES
 from hil_tests.console.browser import launch
+from rig.cabinet.programme import Programme
+from rig.demo import profile_of, run_demo
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.skins import SKINS
-from rig.play.demo import profile_of, run_demo
-from rig.play.programme import Programme
-from rig.play.session import Setup
 from rig.record.folder import claim_folder
+from rig.run.session import Setup
 
 BUDGET = 300 * 10**6
 

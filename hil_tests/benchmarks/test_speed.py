@@ -15,14 +15,14 @@ import pytest
 from hil_tests.benchmarks.baseline import Baseline
 from hil_tests.clear_view import DELUXE, SD
 from hil_tests.films import RATE, Counted, played
+from rig.cabinet.programme import Programme
+from rig.demo import profile_of, run_demo
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.optics import Optics
 from rig.emulator.state import View
-from rig.play.demo import profile_of, run_demo
-from rig.play.programme import Programme
-from rig.play.session import Setup
 from rig.record.folder import decode
+from rig.run.session import Setup
 from rig.schema.cards import DECK
 from rig.vision.glance import Glance
 from rig.vision.screen import ScreenReader

@@ -9,15 +9,15 @@ import pytest
 
 from hil_tests.clear_view import DELUXE, GAMES, SD, script, verdicts
 from hil_tests.programs import serving
+from rig.cabinet.programme import Programme
+from rig.demo import profile_of, run_demo
 from rig.devices.clock import VirtualClock
 from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.emulator.faults import FAULTS
 from rig.emulator.machine import FRAME_RATE, Emulator
 from rig.emulator.optics import FRAME
-from rig.play.demo import profile_of, run_demo
-from rig.play.programme import Programme
-from rig.play.session import Setup
+from rig.run.session import Setup
 
 THROUGH_PIXELS = {
     *("short-pay", "wrong-banner", "push-not-returned", "dealer-stands-on-16", "illegal-double", "no-banner"),

@@ -8,17 +8,17 @@ import numpy as np
 import pytest
 
 from hil_tests.clear_view import SD, script, verdicts
+from rig.cabinet.programme import Programme
+from rig.demo import profile_of, run_demo
 from rig.devices import lens
 from rig.devices.camera import open_camera
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.optics import FRAME
 from rig.emulator.state import View
-from rig.play.demo import profile_of, run_demo
-from rig.play.doctor.checks import check_picture
-from rig.play.programme import Programme
-from rig.play.session import Setup
 from rig.record.folder import decode
+from rig.run.bench_checks import check_picture
+from rig.run.session import Setup
 from rig.schema.bench import CameraSettings
 from rig.vision import geometry
 from rig.vision.screen import ScreenReader, as_quad

@@ -10,12 +10,12 @@ import pytest
 from hil_tests.benchmarks.decks import tally
 from hil_tests.clear_view import SD
 from hil_tests.held_out import DESIGNS, ODD_DESIGN, deck_folder
+from rig.demo import profile_of
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.optics import Optics
 from rig.emulator.state import View
 from rig.files.settings import load_profile
-from rig.play.demo import profile_of
 from rig.record.folder import decode
 from rig.schema.cards import DECK
 from rig.training import teach

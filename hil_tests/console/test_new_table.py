@@ -14,8 +14,8 @@ from rig.emulator.optics import FRAME
 from rig.emulator.stream import serve_stream
 from rig.emulator.table.game import Game
 from rig.emulator.table.machine import FRAME_RATE, TableEmulator, profile_text
-from rig.play.table.conductor import Conductor, Keys
 from rig.record.folder import decode
+from rig.table.play.conductor import Conductor, Keys
 
 HANDS = ({"actions": "call check bet:40 call"}, {"actions": "challenge accept raise:60 fold"})
 

@@ -7,8 +7,6 @@ from pathlib import Path
 
 from rig.audit.auditor import audit
 from rig.files import toml
-from rig.files.logs import load_log
-from rig.files.matches import load_match
 from rig.files.scripts import load_script
 from rig.files.settings import load_profile, load_rules, load_stations
 from rig.files.wear import load_wear
@@ -16,6 +14,8 @@ from rig.fleet.tasks import load_plan
 from rig.record.folder import read_journal
 from rig.record.notes import read_notes
 from rig.record.visit import read_result, read_visit
+from rig.table.files.logs import load_log
+from rig.table.files.matches import load_match
 from rig.training.recipe import Recipe
 from rig.vision.taught import load_taught
 

@@ -13,16 +13,16 @@ from hil_tests.clear_view import PICTURE, SD, Bench, classic_settings, clauses, 
 from hil_tests.films import ShortOnce
 from hil_tests.programs import running, serving
 from rig.audit.auditor import audit
+from rig.cabinet.programme import Programme
+from rig.demo import profile_of, run_demo
 from rig.devices.clock import VirtualClock
 from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.emulator.machine import Emulator
 from rig.errors import InputError
-from rig.play.demo import profile_of, run_demo
-from rig.play.programme import Programme
-from rig.play.session import Setup
 from rig.record.folder import read_journal
 from rig.record.manifest import verify
+from rig.run.session import Setup
 from rig.schema.bench import parse_size
 from rig.schema.profile import Profile
 from rig.vision.screen import ScreenReader

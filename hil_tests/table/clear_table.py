@@ -3,17 +3,17 @@
 from collections import Counter
 from itertools import count
 
-from rig.audit.table.auditor import audit
-from rig.audit.table.still import next_still
 from rig.devices.clock import VirtualClock
 from rig.emulator.table.game import Game
 from rig.emulator.table.machine import Table, table_profile
 from rig.emulator.table.picture import in_chips
-from rig.play.table.conductor import Conductor, Keys
 from rig.schema.cards import BACK
 from rig.schema.journal import End
-from rig.schema.table.events import TableCard, TableLook, TableStart, ZoneReading
-from rig.schema.table.script import MatchScript
+from rig.table.audit.auditor import audit
+from rig.table.audit.still import next_still
+from rig.table.play.conductor import Conductor, Keys
+from rig.table.schema.events import TableCard, TableLook, TableStart, ZoneReading
+from rig.table.schema.script import MatchScript
 
 PROFILE = table_profile()
 STACKED = PROFILE.model_copy(update={"laid_flat": ()})

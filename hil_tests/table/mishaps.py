@@ -1,7 +1,7 @@
 """What goes wrong with the evidence at a real table while the game itself stays sound. Each rewrites a journal."""
 
 from rig.schema.cards import DECK
-from rig.schema.table.events import Gap, TableCard, ZoneReading
+from rig.table.schema.events import Gap, TableCard, ZoneReading
 
 
 def _stills(events, rng, share):

@@ -5,10 +5,10 @@ import pytest
 import treys
 
 from rig.emulator.table.ranking import strength
-from rig.rules import holdem, match
-from rig.rules.holdem import Betting, Illegal
 from rig.schema.cards import DECK
-from rig.schema.table.profile import HouseRules
+from rig.table.rules import holdem, match
+from rig.table.rules.holdem import Betting, Illegal
+from rig.table.schema.profile import HouseRules
 
 
 def test_showdowns_agree_with_treys_and_with_the_emulated_dealer():

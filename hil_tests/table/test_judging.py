@@ -6,12 +6,12 @@ import pytest
 
 from hil_tests.table.clear_table import PROFILE, STACKED, by_camera, judged, match, played, troubles
 from hil_tests.table.mishaps import MISHAPS
-from rig.audit.table.auditor import CLAUSES
 from rig.emulator.table import faults
 from rig.emulator.table.faults import FOLD, KICKER, REFUSED, TABLE_FAULTS, TAKEN, TIE
-from rig.play.table.improvise import improvise
-from rig.schema.table.events import Entry, TableCard, ZoneReading
-from rig.schema.table.profile import HouseRules
+from rig.table.audit.auditor import CLAUSES
+from rig.table.play.improvise import improvise
+from rig.table.schema.events import Entry, TableCard, ZoneReading
+from rig.table.schema.profile import HouseRules
 
 
 def clauses(result):

@@ -5,12 +5,12 @@ import pytest
 
 from hil_tests.table.clear_table import ClearTable
 from rig.devices.clock import VirtualClock
-from rig.devices.keypad import RETRY_EVERY, Keypad, KeypadDevice
 from rig.devices.ports import serve_port
 from rig.devices.responder import Responder
 from rig.errors import RigError
 from rig.schema.bench import KeypadSettings
-from rig.schema.table.events import Entry
+from rig.table.keypad import RETRY_EVERY, Keypad, KeypadDevice
+from rig.table.schema.events import Entry
 
 
 class Bench:

@@ -8,8 +8,8 @@ from rig.emulator.table import picture
 from rig.emulator.table.game import Felt
 from rig.emulator.table.machine import TableEmulator
 from rig.record.folder import decode
-from rig.schema.table.profile import Denomination
-from rig.vision.table.zones import TableReader
+from rig.table.schema.profile import Denomination
+from rig.table.vision.zones import TableReader
 
 CARDS = (("board", ("AS", "TD", "7H", "6C", "9C")), ("seat1.cards", ("back", "back")), ("seat2.cards", ("QH", "JS")))
 AMOUNTS = (("pot", 1380), ("seat1.stack", 2990), ("seat2.bet", 10), ("seat1.wager", 680))

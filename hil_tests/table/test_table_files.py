@@ -8,11 +8,11 @@ from hil_tests.table.clear_table import PROFILE, by_camera, judged, match, playe
 from rig.emulator.table.faults import KICKER, TAKEN, TIE
 from rig.emulator.table.machine import profile_text
 from rig.errors import InputError
-from rig.files.logs import load_log
-from rig.files.matches import load_match
 from rig.files.settings import load_stations, load_table_profile
-from rig.play.table.improvise import improvise
-from rig.rules import phh
+from rig.table.files.logs import load_log
+from rig.table.files.matches import load_match
+from rig.table.play.improvise import improvise
+from rig.table.rules import phh
 
 LOGS = {
     "plain": "# format 1\n0:05 game\n1:02 seat 1 raises to 1,500\n1:02.5 2 ALL IN  # at once\n1:00:00 2 prize $1,000.50\n",

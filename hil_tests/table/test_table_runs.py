@@ -17,11 +17,11 @@ from rig.emulator.optics import FRAME
 from rig.emulator.table import faults
 from rig.emulator.table.faults import FOLD, KICKER
 from rig.emulator.table.machine import FRAME_RATE, TableEmulator, profile_text
-from rig.play.table.conductor import Conductor, Keys
-from rig.play.table.plan import Planner
-from rig.play.table.runs import Match, TableSession, TableSetup, conduct
 from rig.record.folder import decode
-from rig.schema.table.profile import KEYS
+from rig.table.play.conductor import Conductor, Keys
+from rig.table.play.plan import Planner
+from rig.table.play.runs import Match, TableSession, TableSetup, conduct
+from rig.table.schema.profile import KEYS
 
 
 def result_in(folder):

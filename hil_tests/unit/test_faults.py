@@ -7,8 +7,8 @@ from rig.audit.cases import reachable
 from rig.audit.clauses import CLAUSES
 from rig.emulator.faults import FAULTS
 from rig.files.scripts import load_suite
-from rig.play.checks import check_script
-from rig.schema.script import Script, ScriptedRound
+from rig.games.blackjack.script import Script, ScriptedRound
+from rig.games.blackjack.script_checks import check_script
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: f"{fault.game}-{fault.name}")

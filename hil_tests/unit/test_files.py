@@ -14,7 +14,7 @@ from rig.errors import InputError
 from rig.files.pictures import read_picture
 from rig.files.scripts import load_script
 from rig.files.settings import load_rules
-from rig.play.checks import check_script
+from rig.games.blackjack.script_checks import check_script
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MATRIX = "name,bet,deck,actions\nSplit,0.50,8S 6D 8H TC,split hit stand\n"

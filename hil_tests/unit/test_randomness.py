@@ -3,7 +3,7 @@ import pytest
 
 from hil_tests import shuffles
 from hil_tests.clear_view import Bench
-from rig.rules.randomness import family_p, shuffle_tests
+from rig.judging.randomness import family_p, shuffle_tests
 from rig.schema.cards import DECK
 
 

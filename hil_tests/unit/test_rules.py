@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from hil_tests.clear_view import DELUXE, GAMES, SD
 from rig.emulator.game import Game
-from rig.rules import blackjack, hands, strategy
-from rig.rules.edge import edge
+from rig.games.blackjack import engine as blackjack
+from rig.games.blackjack import hands, strategy
+from rig.games.blackjack.edge import edge
+from rig.games.blackjack.settings import Rules
 from rig.schema.cards import DECK
-from rig.schema.rules import Rules
 
 
 def play(game, deck, actions="", bet="1.00", credits=None, **settings):

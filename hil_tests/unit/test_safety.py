@@ -13,13 +13,13 @@ import pytest
 
 from hil_tests.clear_view import SD, Bench, classic_settings, verdicts
 from rig.audit.auditor import audit
+from rig.cabinet.latency import Latency
+from rig.cabinet.panel import Panel
 from rig.devices.actuator import Unconfirmed
 from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.errors import InputError
-from rig.play.checks import check_playable
-from rig.play.latency import Latency
-from rig.play.panel import Panel
+from rig.games.blackjack.script_checks import check_playable
 from rig.record.folder import frame_bytes, read_journal
 from rig.schema.journal import Look
 from rig.schema.profile import Profile

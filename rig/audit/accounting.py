@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from rig.audit.course import Course
 from rig.audit.notes import Breach, Notes
-from rig.rules.hands import Choices, Settlement
+from rig.games.blackjack.hands import Choices, Settlement
 from rig.schema.journal import MeterPoll
 from rig.schema.money import ZERO, show
 from rig.schema.profile import Accounting

@@ -7,10 +7,11 @@ from rig.audit.course import Course
 from rig.audit.notes import Breach, Notes, listed
 from rig.audit.still import Still
 from rig.audit.tracker import Round
-from rig.rules import blackjack, hands
-from rig.rules.hands import Choices
+from rig.games.blackjack import engine as blackjack
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import Choices
+from rig.games.blackjack.settings import Rules
 from rig.schema.cards import BACK, JOKER
-from rig.schema.rules import Rules
 
 FIRM = 0.99
 """Where one card alone makes the accusation, it must be read at least this surely."""

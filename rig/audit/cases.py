@@ -3,11 +3,11 @@
 from rig.audit.course import Course
 from rig.audit.notes import Notes
 from rig.audit.restore import OUTAGE_CASES
-from rig.rules import hands
-from rig.rules.hands import Choices, Settlement
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import Choices, Settlement
+from rig.games.blackjack.settings import Rules
 from rig.schema.money import show
 from rig.schema.profile import Profile
-from rig.schema.rules import Rules
 
 STATE_CAP = 2
 """South Dakota's limit for one game, in dollars."""

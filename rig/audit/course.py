@@ -9,11 +9,11 @@ from itertools import pairwise, product
 from rig.audit.notes import Unjudgeable
 from rig.audit.still import Seat, Still
 from rig.audit.tracker import Item, Round
-from rig.rules import hands
-from rig.rules.hands import Choices
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import Choices
+from rig.games.blackjack.settings import ACTIONS
 from rig.schema.cards import BACK, UNREAD, has_rank
 from rig.schema.journal import Glimpse, Hold, Press, Trouble
-from rig.schema.rules import ACTIONS
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from rig.audit.course import Course
 from rig.audit.notes import Breach, Notes, listed
 from rig.audit.phrases import statements
 from rig.audit.still import Seat, Still
-from rig.rules import hands
-from rig.rules.hands import Settlement
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import Settlement
 from rig.schema.money import show
 from rig.schema.profile import Claim, Profile
 

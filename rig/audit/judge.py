@@ -8,8 +8,8 @@ from rig.audit.course import Course, trace
 from rig.audit.ledger import Account, Books, Ledger
 from rig.audit.notes import Breach, Notes, Unjudgeable
 from rig.audit.tracker import Round
-from rig.rules import hands
-from rig.rules.hands import Choices, Settlement
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import Choices, Settlement
 from rig.schema.money import show
 from rig.schema.profile import Profile
 

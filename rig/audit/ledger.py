@@ -8,8 +8,8 @@ from rig.audit.course import Course
 from rig.audit.notes import Breach, Notes
 from rig.audit.still import Still
 from rig.audit.tracker import Round
-from rig.rules import hands
-from rig.rules.hands import Choices, Settlement
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import Choices, Settlement
 from rig.schema.money import ZERO, show
 from rig.schema.profile import Meter, Profile
 from rig.schema.result import Exhibit

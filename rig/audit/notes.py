@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rig.audit.clauses import Topic
+from rig.games.blackjack.settings import Rules
 from rig.schema.result import Exhibit
-from rig.schema.rules import Rules
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from rig.audit.clauses import OPTION_TOPICS
 from rig.audit.course import Course, Move
 from rig.audit.notes import Breach, Notes, listed
-from rig.rules import hands
-from rig.rules.hands import Bar, Spot
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import Bar, Spot
+from rig.games.blackjack.settings import ACTIONS, Action
 from rig.schema.money import show
 from rig.schema.profile import Profile
 from rig.schema.result import Exhibit
-from rig.schema.rules import ACTIONS, Action
 
 _BAR_CASES = {"double_cap": "double-over-cap", "credits": "too-few-credits"}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rig.audit.clauses import Topic
-from rig.rules import randomness
-from rig.rules.randomness import Games, Test
+from rig.judging import randomness
+from rig.judging.randomness import Games, Test
 from rig.schema.cards import DECK
 from rig.schema.result import RoundResult
 

@@ -16,14 +16,14 @@ from rig.devices.attached import attached
 from rig.devices.camera import open_camera
 from rig.devices.clock import WallClock
 from rig.devices.frames import EndOfVideo
+from rig.doctor import Patient, TablePatient, examine
 from rig.errors import InputError
 from rig.files.pictures import PICTURE_SUFFIXES, read_picture
 from rig.files.settings import load_stations
 from rig.pixels import Array
-from rig.play.doctor.examine import Patient, TablePatient, examine
-from rig.play.runs import hold_bench
 from rig.record.folder import claim_folder
 from rig.report import annotate
+from rig.run.runs import hold_bench
 from rig.schema.result import EXIT_CODES, Exhibit
 from rig.shipped import shipped
 from rig.vision.screen import as_quad

@@ -22,7 +22,7 @@ from rig.schema.money import parse_bet
 from rig.schema.result import Result
 
 if TYPE_CHECKING:
-    from rig.play.remote import Standing
+    from rig.run.remote import Standing
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 Out = Annotated[

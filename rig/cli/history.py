@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from rig.audit import compare as comparing
-from rig.audit.compare import Outcome
 from rig.cli.common import Json, Out, console, print_json, print_table, warn
 from rig.errors import InputError
+from rig.judging import compare as comparing
+from rig.judging.compare import Outcome
 from rig.record import manifest
 from rig.record.folder import claim_folder
 from rig.record.history import JOBS, is_fleet, read_fleet_result, runs_in

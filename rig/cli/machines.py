@@ -24,7 +24,7 @@ from rig.emulator.table.machine import TableEmulator, profile_text
 from rig.errors import InputError
 from rig.files.settings import load_bench
 from rig.record.folder import claim_folder
-from rig.schema.table.profile import GAME
+from rig.table.schema.profile import GAME
 
 Game = Annotated[str, typer.Option(metavar="G", help="sd-blackjack, surrender-deluxe or heads-up.")]
 Seed = Annotated[

@@ -16,7 +16,7 @@ from rig.report import annotate as annotating
 from rig.training import scorecard
 from rig.vision.indices import Recognizer
 from rig.vision.picture import read_cards
-from rig.vision.table.pieces import Piece, PieceFinder, count_chips
+from rig.vision.pieces import Piece, PieceFinder, count_chips
 
 
 def _described(piece: Piece) -> dict[str, object]:

@@ -10,11 +10,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from rig.cabinet.programme import Programme
 from rig.cli import table
 from rig.cli import visit as typed
 from rig.cli.common import Json, Models, Out, amount, conclude, console, round_progress, stop_on_termination, warn
 from rig.cli.machines import Cards, Fault, Game, Seed, Skin
 from rig.cli.table import AtTable
+from rig.demo import profile_of, run_demo
 from rig.devices.clock import VirtualClock
 from rig.emulator import faults
 from rig.emulator.machine import Emulator
@@ -22,25 +24,23 @@ from rig.errors import InputError
 from rig.files import sources
 from rig.files.scripts import load_script, load_suite
 from rig.files.settings import load_profile, load_rules, load_stations, load_table_profile
-from rig.play import replay as replaying
-from rig.play.checks import check_round, check_script
-from rig.play.demo import profile_of, run_demo
-from rig.play.programme import Programme
-from rig.play.remote import Remote, tether
-from rig.play.runs import run_bench, watch_bench
-from rig.play.session import Setup
-from rig.play.stations import run_both
-from rig.play.table.runs import TableSetup, check_conductable, replay_table, run_table, watch_table
+from rig.games.blackjack.script import MOST_ROUNDS, Script, ScriptedRound
+from rig.games.blackjack.script_checks import check_round, check_script
 from rig.record.folder import read_start
 from rig.report.record import write_record
+from rig.run import replay as replaying
+from rig.run.joint import run_both
+from rig.run.remote import Remote, tether
+from rig.run.runs import run_bench, watch_bench
+from rig.run.session import Setup
 from rig.schema.bench import parse_size
 from rig.schema.journal import Source, Stations
 from rig.schema.profile import Profile
 from rig.schema.result import Result
-from rig.schema.script import MOST_ROUNDS, Script, ScriptedRound
-from rig.schema.table.events import Entry, TableStart
-from rig.schema.table.profile import GAME
 from rig.schema.visit import Visit
+from rig.table.play.runs import TableSetup, check_conductable, replay_table, run_table, watch_table
+from rig.table.schema.events import Entry, TableStart
+from rig.table.schema.profile import GAME
 
 DEMO_ROUNDS, RUN_ROUNDS, COVER_ROUNDS = 20, 100, 2000
 BenchFile = Annotated[Path, typer.Argument(metavar="BENCH", help="The bench file.")]

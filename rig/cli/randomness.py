@@ -13,11 +13,11 @@ from rig.audit.auditor import audit
 from rig.cli.common import Json, Out, console, print_json, print_table
 from rig.errors import InputError
 from rig.files.dumps import read_dump
+from rig.judging import randomness as maths
+from rig.judging.randomness import Games
 from rig.record.folder import claim_folder, read_journal
 from rig.report import plots
 from rig.report.write import TEMPLATES
-from rig.rules import randomness as maths
-from rig.rules.randomness import Games
 from rig.schema.result import EXIT_CODES, Verdict
 
 LEVEL = round(1 - maths.CONFIDENCE, 6)

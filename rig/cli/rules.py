@@ -14,14 +14,14 @@ from rig.cli.common import Json, RulesName, amount, console, print_json, print_t
 from rig.errors import InputError
 from rig.files.settings import load_rules
 from rig.files.text import MEGABYTE, read_text
+from rig.games.blackjack import edge as edges
+from rig.games.blackjack import engine as blackjack
+from rig.games.blackjack import strategy as strategies
+from rig.games.blackjack.script import parse_action
+from rig.games.blackjack.settings import Rules
 from rig.report import plots
-from rig.rules import blackjack
-from rig.rules import edge as edges
-from rig.rules import strategy as strategies
 from rig.schema.cards import parse_cards, words
 from rig.schema.money import CENT, parse_bet, show
-from rig.schema.rules import Rules
-from rig.schema.script import parse_action
 
 LARGEST_BATCH = 200 * MEGABYTE
 CLAIMED_WIN_RATE = "42.22%"

@@ -8,21 +8,21 @@ from typing import Annotated
 import typer
 
 from rig.cli.common import Json, console, print_json, print_table
+from rig.demo import run_table_demo
 from rig.devices.clock import VirtualClock
 from rig.emulator.table import faults
 from rig.emulator.table.machine import TableEmulator, table_profile
 from rig.errors import InputError
-from rig.files.logs import load_log
-from rig.files.matches import load_histories, load_match
-from rig.play.demo import run_table_demo
-from rig.play.table.improvise import improvise
-from rig.play.table.plan import check_script
-from rig.play.table.runs import Match, TableSetup
-from rig.rules import phh
 from rig.schema.result import Result
-from rig.schema.table.events import Entry
-from rig.schema.table.profile import GAME, TableProfile
-from rig.schema.table.script import MOST_HANDS, ScriptedHand, parse_time
+from rig.table.files.logs import load_log
+from rig.table.files.matches import load_histories, load_match
+from rig.table.play.improvise import improvise
+from rig.table.play.plan import check_script
+from rig.table.play.runs import Match, TableSetup
+from rig.table.rules import phh
+from rig.table.schema.events import Entry
+from rig.table.schema.profile import GAME, TableProfile
+from rig.table.schema.script import MOST_HANDS, ScriptedHand, parse_time
 
 AtTable = tuple[TableProfile, Callable[[TableSetup, Path | None], tuple[Result, Path]]]
 Log = Annotated[Path | None, typer.Option(metavar="FILE", help="A table's typed log, merged by time.")]

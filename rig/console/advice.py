@@ -5,7 +5,7 @@ import numpy as np
 
 from rig.console.preview import Preview
 from rig.console.proposals.hands import bare_profile
-from rig.play.doctor.checks import Check, check_picture
+from rig.run.bench_checks import Check, check_picture
 from rig.vision.screen import ScreenReader, as_quad
 
 

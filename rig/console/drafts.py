@@ -13,7 +13,7 @@ from rig.errors import InputError
 from rig.files import toml
 from rig.schema.bench import Bench, CameraSettings
 from rig.schema.profile import Profile
-from rig.schema.table.profile import TableProfile
+from rig.table.schema.profile import TableProfile
 
 M = TypeVar("M", bound=BaseModel)
 Draft = dict[str, Any]

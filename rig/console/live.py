@@ -5,13 +5,13 @@ from typing import Any
 
 from rig.audit.clauses import CLAUSES
 from rig.audit.still import amount
-from rig.audit.table.auditor import CLAUSES as TABLE_CLAUSES
 from rig.console import overlay
 from rig.schema.journal import Look, Start
 from rig.schema.money import show
 from rig.schema.profile import Profile
-from rig.schema.table.events import Entry, TableLook, TableStart
-from rig.schema.table.profile import TableProfile
+from rig.table.audit.auditor import CLAUSES as TABLE_CLAUSES
+from rig.table.schema.events import Entry, TableLook, TableStart
+from rig.table.schema.profile import TableProfile
 
 News = dict[str, Any]
 ROUNDS_SENT, FINDINGS_SENT, ENTRIES_SENT = 100, 20, 6

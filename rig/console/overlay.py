@@ -9,8 +9,8 @@ import numpy as np
 from rig.schema.bench import Quad
 from rig.schema.profile import Box, Profile
 from rig.schema.reading import Reading, TextReading
-from rig.schema.table.events import TableLook, ZoneReading
-from rig.schema.table.profile import TableProfile
+from rig.table.schema.events import TableLook, ZoneReading
+from rig.table.schema.profile import TableProfile
 from rig.vision import geometry
 
 Mark = dict[str, Any]

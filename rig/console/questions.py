@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from rig.schema.rules import BUILT_IN, IN_TEXT, Rules
+from rig.games.blackjack.settings import BUILT_IN, IN_TEXT, Rules
 
 QUESTIONS = {
     "natural_pays": "What does a natural pay?",

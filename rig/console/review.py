@@ -21,7 +21,7 @@ from rig.record.visit import read_result
 from rig.report.record import RECORD
 from rig.schema.journal import Hold, Look, Press, Start, Timed
 from rig.schema.result import Result, RoundResult
-from rig.schema.table.events import Entry, TableLook, TableStart
+from rig.table.schema.events import Entry, TableLook, TableStart
 
 RUNS_LISTED, MOST_FRAMES = 200, 200
 _SERVED = (".html", ".jpg", ".png", ".json", ".jsonl", ".xml", ".phhs")

@@ -17,7 +17,7 @@ from rig.errors import InputError
 from rig.files.settings import load_stations
 from rig.record.folder import new_name
 from rig.schema.base import Model
-from rig.schema.table.events import SEATLESS, Entry
+from rig.table.schema.events import SEATLESS, Entry
 
 LARGEST_FILM = 4 * 2**30
 Typed = Literal["serial", "site", "software", "technician", "before", "after"]

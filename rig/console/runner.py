@@ -11,13 +11,13 @@ from pathlib import Path
 
 from rig.console.live import News, Station
 from rig.devices.clock import WallClock
-from rig.devices.keypad import KeypadDevice
 from rig.devices.ports import serve_port
 from rig.errors import InputError, RigError
 from rig.files.settings import Stations
 from rig.schema.bench import Bench
 from rig.schema.profile import Profile
-from rig.schema.table.events import Entry
+from rig.table.keypad import KeypadDevice
+from rig.table.schema.events import Entry
 
 ENDING_WAIT = 30
 

@@ -26,12 +26,12 @@ from rig.record.visit import read_result
 from rig.schema.bench import ActuatorSettings
 from rig.schema.cards import BACK, JOKER, parse_card
 from rig.schema.profile import Profile, Side
-from rig.schema.table.profile import ChipColour, TableProfile
+from rig.table.schema.profile import ChipColour, TableProfile
+from rig.table.vision.zones import TableReader
 from rig.training import teach
 from rig.vision.indices import Recognizer
 from rig.vision.lamps import crop, sample
 from rig.vision.screen import ScreenReader
-from rig.vision.table.zones import TableReader
 from rig.vision.taught import Taught, check_teachable, load_taught
 
 Field = Body(embed=True)

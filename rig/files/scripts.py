@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from rig.errors import InputError
 from rig.files import sheets, toml
 from rig.files.text import read_text
-from rig.schema.script import Script, ScriptedRound
+from rig.games.blackjack.script import Script, ScriptedRound
 
 SUITES = ("conformance", "scenarios", "full")
 _HEADINGS = {
@@ -95,6 +95,6 @@ def load_suite(name: str, game: str) -> Script:
         raise InputError(f"unknown suite {name!r}; the suites are {', '.join(SUITES)}")
     rounds: list[ScriptedRound] = []
     for part in SUITES[:2] if name == "full" else (name,):
-        with resources.as_file(resources.files("rig.files") / f"suites/{game}.{part}.toml") as path:
+        with resources.as_file(resources.files("rig.games.blackjack") / f"suites/{game}.{part}.toml") as path:
             rounds += load_script(path).round
     return Script(name=name, round=tuple(rounds))

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rig.errors import InputError
 from rig.files import toml
+from rig.games.blackjack.settings import BUILT_IN, Rules
 from rig.schema.bench import Bench
 from rig.schema.profile import Profile
-from rig.schema.rules import BUILT_IN, Rules
-from rig.schema.table.profile import TableProfile
+from rig.table.schema.profile import TableProfile
 
 
 def load_rules(name: str) -> Rules:

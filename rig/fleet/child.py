@@ -11,9 +11,9 @@ from pathlib import Path
 
 from rig.errors import InputError
 from rig.fleet.tasks import Task
-from rig.play.resume import STOPPED
 from rig.record.manifest import digest_of
 from rig.record.visit import read_result
+from rig.run.resume import STOPPED
 from rig.schema.fleet import JobResult
 
 POLL = 0.5

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from rig.errors import InputError
 from rig.files import toml
-from rig.files.matches import is_match, load_match
 from rig.files.scripts import SUITES, load_script
 from rig.files.settings import load_stations
 from rig.record.history import JOBS, is_fleet, runs_in
 from rig.schema.fleet import MOST_JOBS, FleetPlan, Job
+from rig.table.files.matches import is_match, load_match
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from rig.errors import InputError, RigError
 from rig.pixels import Image
 from rig.record.manifest import MANIFEST
 from rig.schema.journal import End, Event, Plan, Pruned, Start, Stations, Timed
-from rig.schema.table.events import TableEvent, TableStart
+from rig.table.schema.events import TableEvent, TableStart
 
 JOURNAL, TAUGHT = "journal.jsonl", "taught.json"
 REPORTS = ("result.json", "junit.xml", "report.html", MANIFEST)

@@ -11,7 +11,7 @@ from rig.schema.profile import Layout
 from rig.schema.result import Exhibit
 from rig.vision import geometry
 from rig.vision.picture import PictureReading
-from rig.vision.table.pieces import Piece
+from rig.vision.pieces import Piece
 
 RED, WHITE, INK = (50, 40, 225), (255, 255, 255), (30, 24, 20)
 GREEN, AMBER, BLUE = (60, 140, 20), (0, 130, 215), (190, 100, 20)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from rig.audit.compare import Comparison
+from rig.judging.compare import Comparison
 from rig.report.plots import figure, png
 from rig.report.write import TEMPLATES
 

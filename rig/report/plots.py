@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rig.rules.randomness import Games, Test
+from rig.games.blackjack.settings import Action
+from rig.judging.randomness import Games, Test
 from rig.schema.cards import DECK
-from rig.schema.rules import Action
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from rig.audit.ticket import compare_tickets
+from rig.judging.ticket import compare_tickets
 from rig.record.folder import decode, read_start
 from rig.record.visit import read_result, write_visit
 from rig.report.write import TEMPLATES

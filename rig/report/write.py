@@ -8,19 +8,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rig.audit.clauses import clause_of
 from rig.audit.statistics import ACCUSING, Trial
-from rig.audit.table.case import minutes
+from rig.games.blackjack.settings import Rules
 from rig.record.folder import RunFolder, decode, frame_bytes
 from rig.record.manifest import MANIFEST, digest_of, manifest_of
 from rig.report import annotate, plots
 from rig.report.junit import junit
-from rig.report.timeline import timeline
-from rig.rules import phh
 from rig.schema.journal import Stamp, Start
 from rig.schema.money import show
 from rig.schema.profile import Layout
 from rig.schema.result import Result
-from rig.schema.rules import Rules
-from rig.schema.table.events import TableStart
+from rig.table.audit.case import minutes
+from rig.table.rules import phh
+from rig.table.schema.events import TableStart
+from rig.table.timeline import timeline
 
 FINDINGS_SHOWN = 100
 ROUNDS_SHOWN = 2000

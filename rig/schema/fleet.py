@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field, model_validator
 
 from rig.errors import InputError
+from rig.games.blackjack.script import MOST_ROUNDS
 from rig.schema.base import Model
 from rig.schema.bench import Size
 from rig.schema.money import Bet
 from rig.schema.result import EXIT_CODES, Counts, Finding, Verdict
-from rig.schema.script import MOST_ROUNDS
 
 MOST_JOBS = 1000
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9]([\w.-]{0,58}[A-Za-z0-9])?$")]

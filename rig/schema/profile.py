@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Protocol
 from pydantic import Field, StrictBool, model_validator
 
 from rig.errors import InputError
+from rig.games.blackjack.settings import ACTIONS, Rules
 from rig.schema.base import Model
 from rig.schema.money import Amount, Bet, Unit
-from rig.schema.rules import ACTIONS, Rules
 
 Side = Annotated[int, Field(ge=4, le=8192)]
 Offset = Annotated[int, Field(ge=0, le=8192)]

@@ -7,7 +7,7 @@ from rig.schema.base import Model
 from rig.schema.bench import Quad
 from rig.schema.journal import Trouble
 from rig.schema.money import Amount
-from rig.schema.table.record import HandRecord
+from rig.table.schema.record import HandRecord
 
 Verdict = Literal["pass", "fail", "inconclusive", "rig-error"]
 EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "inconclusive": 3, "rig-error": 4}

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from rig.demo import profile_of, run_table_demo, seat_at
 from rig.devices.clock import VirtualClock, WallClock
 from rig.emulator.machine import Emulator
 from rig.emulator.table.faults import TABLE_FAULTS
 from rig.emulator.table.machine import TableEmulator, table_profile
 from rig.errors import InputError
 from rig.files.settings import load_stations
-from rig.play.demo import profile_of, run_table_demo, seat_at
-from rig.play.runs import PlayableBench, hold_bench
-from rig.play.session import Setup
-from rig.play.table.runs import Match, TableSetup, check_conductable, run_table
+from rig.run.runs import PlayableBench, hold_bench
+from rig.run.session import Setup
 from rig.schema.journal import Source
 from rig.schema.result import Result
+from rig.table.play.runs import Match, TableSetup, check_conductable, run_table
 from rig.testing.cabinet import PlayedCabinet, Purse, Wiring
 from rig.testing.evidence import Evidence
 from rig.testing.table import PlayedTable

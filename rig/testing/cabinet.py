@@ -7,18 +7,18 @@ from decimal import Decimal
 from pathlib import Path
 
 from rig.audit.ledger import AWAITING
+from rig.cabinet.player import OutOfCredits, Player
 from rig.devices.clock import Clock
 from rig.errors import RigError
 from rig.files import toml
 from rig.files.scripts import SUITES, load_script, load_suite
-from rig.play.checks import check_round, check_script
-from rig.play.player import OutOfCredits, Player
-from rig.play.resume import NO_CREDITS
-from rig.play.runs import open_session
-from rig.play.session import Session, Setup
+from rig.games.blackjack.script import ScriptedRound
+from rig.games.blackjack.script_checks import check_round, check_script
+from rig.run.resume import NO_CREDITS
+from rig.run.runs import open_session
+from rig.run.session import Session, Setup
 from rig.schema.money import ZERO, show
 from rig.schema.result import Finding
-from rig.schema.script import ScriptedRound
 from rig.testing.api import Inconclusive, Round, Words
 from rig.testing.evidence import Evidence, fault
 

@@ -10,7 +10,7 @@ from rig.errors import InputError
 from rig.testing.api import Table
 
 if TYPE_CHECKING:
-    from rig.schema.script import ScriptedRound
+    from rig.games.blackjack.script import ScriptedRound
     from rig.testing.cabinet import PlayedCabinet
 
 
@@ -29,8 +29,8 @@ class ScriptItem(pytest.Function):
 
 class ScriptFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from rig.files.matches import is_match, load_match
         from rig.files.scripts import load_script
+        from rig.table.files.matches import is_match, load_match
 
         def match(table: Table) -> None:
             table.play_script(self.path)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from rig.files import sources, toml
-from rig.files.matches import load_match
-from rig.play.resume import STOPPED
-from rig.play.table.plan import check_script
-from rig.play.table.runs import Match
+from rig.run.resume import STOPPED
 from rig.schema.journal import Source
 from rig.schema.result import Result
-from rig.schema.table.profile import TableProfile
-from rig.schema.table.script import MatchScript
+from rig.table.files.matches import load_match
+from rig.table.play.plan import check_script
+from rig.table.play.runs import Match
+from rig.table.schema.profile import TableProfile
+from rig.table.schema.script import MatchScript
 from rig.testing.api import Hand, Inconclusive, Words
 from rig.testing.evidence import Evidence, raise_unless_passed
 

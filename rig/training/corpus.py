@@ -16,7 +16,7 @@ from rig.training.recipe import Recipe, Sources
 from rig.training.synth import artwork, fonts, meters, samples, scene, tabletop
 from rig.training.synth.paint import Rng
 from rig.vision import contract
-from rig.vision.table.pieces import spot
+from rig.vision.pieces import spot
 from rig.vision.weights import Net
 
 SHARD = 1000

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from rig.training.network import Network, convolution, recoloured
 from rig.training.synth import tabletop
-from rig.vision.table import contract
+from rig.vision import piece_contract as contract
 
 
 def _scaled(pictures: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ import numpy as np
 from rig.pixels import Array, Image
 from rig.report import plots
 from rig.vision import contract
-from rig.vision.table.contract import COLOURS, KINDS
+from rig.vision.piece_contract import COLOURS, KINDS
 
 
 def _grid(pictures: Sequence[Image], width: int) -> Image:

@@ -12,8 +12,8 @@ from rig.console.proposals import boxes, hands, lamps, words
 from rig.console.proposals.hands import Hand, Seat
 from rig.console.proposals.words import Slot, Word
 from rig.errors import InputError
+from rig.games.blackjack.hands import hard_total, total
 from rig.pixels import Image
-from rig.rules.hands import hard_total, total
 from rig.schema.profile import Box
 from rig.vision.indices import Recognizer
 from rig.vision.motion import difference, thumbnail

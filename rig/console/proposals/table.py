@@ -13,11 +13,11 @@ from rig.errors import InputError
 from rig.pixels import Array, Image
 from rig.schema.cards import BACK, DECK
 from rig.schema.profile import Box
-from rig.schema.table.profile import Surface
+from rig.table.schema.profile import Surface
+from rig.table.vision.cards import SQUARE
+from rig.table.vision.cloth import Cloth
 from rig.vision.indices import Recognizer
-from rig.vision.table.cards import SQUARE
-from rig.vision.table.cloth import Cloth
-from rig.vision.table.pieces import PieceFinder
+from rig.vision.pieces import PieceFinder
 from rig.vision.zones import Survey
 
 CHIP_TO_CARD = 0.6

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rig.emulator.game import Game
 from rig.errors import InputError
-from rig.schema.script import ScriptedRound
+from rig.games.blackjack.script import ScriptedRound
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from rig.emulator.table.game import SMALLEST_CHIP, Game
 from rig.emulator.table.ranking import strength
 from rig.errors import InputError
 from rig.schema.cards import BACK
-from rig.schema.table.profile import GAME
-from rig.schema.table.script import MatchScript
+from rig.table.schema.profile import GAME
+from rig.table.schema.script import MatchScript
 
 
 @dataclass(frozen=True)

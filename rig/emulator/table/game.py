@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from rig.emulator.table.ranking import strength
 from rig.schema.cards import BACK, DECK
-from rig.schema.table.events import Entry, Word
+from rig.table.schema.events import Entry, Word
 
 SEATS = (1, 2)
 SMALLEST_CHIP, FIRST_BLINDS, LEVEL_SECONDS = 10, (10, 20), 900

@@ -11,15 +11,15 @@ import numpy as np
 
 from rig.devices.clock import Clock
 from rig.devices.frames import Frame
-from rig.devices.keypad import KeypadDevice
 from rig.devices.responder import Pulse, Responder
 from rig.emulator.optics import Optics
 from rig.emulator.table import faults
 from rig.emulator.table.game import Felt, Game
 from rig.emulator.table.picture import Picture
 from rig.pixels import Image
-from rig.schema.table.events import Entry
-from rig.schema.table.profile import KEYS, TableProfile
+from rig.table.keypad import KeypadDevice
+from rig.table.schema.events import Entry
+from rig.table.schema.profile import KEYS, TableProfile
 
 FRAME_RATE = 2
 """In virtual time. A table changes slowly, and every frame costs the demo its rendering."""

@@ -11,7 +11,7 @@ from rig.emulator.lettering import Colour, centre, paste, plate_mask, text_mask
 from rig.emulator.table.game import Felt
 from rig.pixels import Image
 from rig.schema.profile import Box
-from rig.schema.table.profile import TableProfile, part
+from rig.table.schema.profile import TableProfile, part
 
 Sprite = tuple[Image, Image]
 _CLOTHS = ((62, 112, 28), (118, 78, 30), (84, 108, 22))

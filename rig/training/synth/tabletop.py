@@ -12,7 +12,7 @@ from rig.training.synth.clutter import clutter
 from rig.training.synth.decks import RANKS, SUITS
 from rig.training.synth.faces import Design
 from rig.training.synth.paint import Rng, clouds, colour, fit, flat, log_uniform, mix, pick
-from rig.vision.table import contract
+from rig.vision import piece_contract as contract
 
 TILE, MOST_PIECES = 128, 24
 UNLABELLED = -1

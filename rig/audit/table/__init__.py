@@ -1,1 +1,0 @@
-"""Judges Heads Up Poker Challenge from a journal. Pure."""

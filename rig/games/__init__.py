@@ -1,0 +1,1 @@
+"""The games that a cabinet plays, one folder each."""

@@ -1,1 +1,0 @@
-"""The loop: press, wait until still, read, record."""

@@ -1,1 +1,0 @@
-"""Checks a bench, and says what to do about each problem."""

@@ -1,1 +1,0 @@
-"""Cards, money, blackjack and its mathematics. Pure."""

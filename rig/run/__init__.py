@@ -1,0 +1,1 @@
+"""One session for any station: play, watch, replay and resume."""

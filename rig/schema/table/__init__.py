@@ -1,1 +1,0 @@
-"""The poker table: its profile, scripts, readings, entries and hand records."""

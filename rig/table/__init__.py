@@ -1,0 +1,1 @@
+"""The table station: an overhead camera judges Heads Up Poker Challenge."""

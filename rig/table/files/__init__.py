@@ -1,0 +1,1 @@
+"""Reads a dealer's log and a match script."""

@@ -1,0 +1,64 @@
+"""Match scripts, as TOML or as PHH hand histories."""
+
+from pathlib import Path
+
+from rig.errors import InputError
+from rig.files import toml
+from rig.table.rules import phh
+from rig.table.schema.script import MatchScript
+
+
+def load_histories(path: Path) -> list[phh.History]:
+    data, _ = toml.parse(path)
+    try:
+        return phh.histories(data)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _as_script(path: Path, histories: list[phh.History]) -> dict[str, object]:
+    """A script starts a game and carries its stacks forward, so the hands must do the same."""
+    first, hands = histories[0].stated, []
+    assert first.opening
+    stacks, button = dict.fromkeys(first.opening, first.opening[1]), first.button
+    for history in histories:
+        hand, faults = phh.play(history)
+        rejected = any(challenge.accepted is False for challenge in hand.challenges)
+        if faults or not (hand.closing or rejected):
+            raise InputError(f"{path}: hand {hand.round}: {faults[0] if faults else 'is not played to its end'}")
+        if (hand.opening, hand.button) != (stacks, button):
+            raise InputError(
+                f"{path}: hand {hand.round}: to be dealt in turn, it needs stacks of {stacks[1]:,} and {stacks[2]:,}, and the button at seat {button}"
+            )
+        plays = [word for c in hand.challenges for word in ("challenge", "accept" if c.accepted else "reject")]
+        plays += [f"raise:{move.to}" if move.action == "raise" else move.action for move in hand.moves or ()]
+        cards = {"seat1": hand.hole.get(1, ()), "seat2": hand.hole.get(2, ()), "board": hand.board}
+        if len(hand.hole) < 2 and any(action == "muck" for _, action, _ in history.actions):
+            raise InputError(
+                f"{path}: hand {hand.round}: the mucked cards are not given, so the showdown cannot be dealt again"
+            )
+        hands.append(
+            {
+                "name": f"{path.name}, hand {hand.round}"[-200:],
+                "at": f"{hand.clock or 0:.1f}",
+                "actions": plays,
+                **cards,
+            }
+        )
+        over = not hand.closing or not all(hand.closing.values())
+        stacks, button = (first.opening, first.button) if over else (hand.closing or stacks, 3 - (button or 0))
+    return {"chips": first.opening[1], "button": first.button, "hand": hands} | (
+        {"wager": first.wager} if first.wager else {}
+    )
+
+
+def load_match(path: Path) -> MatchScript:
+    if path.suffix.lower() in (".phh", ".phhs"):
+        return toml.validate(MatchScript, _as_script(path, load_histories(path)), path, "")
+    return toml.load(MatchScript, path)
+
+
+def is_match(path: Path) -> bool:
+    """As against a cabinet's script."""
+    suffix = path.suffix.lower()
+    return suffix in (".phh", ".phhs") or (suffix not in (".csv", ".tsv") and "hand" in toml.parse(path)[0])

@@ -1,0 +1,1 @@
+"""Watches a table, and takes it through a script."""

@@ -1,0 +1,48 @@
+"""Makes up a legal match that reaches a blind increase, accepted challenges and an end."""
+
+import random
+
+from rig.table.play.plan import Planner
+from rig.table.rules.holdem import Betting
+from rig.table.schema.profile import TableProfile
+from rig.table.schema.script import MatchScript, Play, ScriptedHand
+
+HANDS_A_LEVEL = 7.5
+"""Not whole, so that no hand starts just as the blinds go up."""
+ALL_IN_FROM = 10
+"""The hand of a game from which the players stake everything."""
+
+
+def _betting(rng: random.Random, planner: Planner, clock: float) -> list[Play]:
+    betting, plays = Betting(planner.stacks, planner.button, planner.blinds(clock)), []
+    while seat := betting.actor:
+        least, luck = betting.least_raise, rng.random()
+        to = (least or 0) + planner.smallest * rng.choice([0, 0, 2, 4, 7])
+        if planner.hands + 1 >= ALL_IN_FROM:
+            play = Play("all-in" if least else "call")
+        elif least and luck < 0.3 and betting.staked[seat] + to < min(planner.stacks.values()) / 5:
+            play = Play("raise" if any(betting.bets.values()) else "bet", to)
+        else:
+            play = Play("check" if not betting.owed(seat) else "fold" if luck > 0.72 else "call")
+        betting.act(seat, play.word, play.to or 0)
+        plays.append(play)
+    return plays
+
+
+def improvise(profile: TableProfile, seed: int, hands: int | None = None) -> MatchScript:
+    """One whole game or, with `hands`, that many hands of as many games as it takes."""
+    rng, script = random.Random(seed), MatchScript(hand=(ScriptedHand(),), button=1 if seed % 4 < 2 else 2)
+    script = script.model_copy(update={"wager": min(script.wager, profile.rules.wager_limit)})
+    planner, made = Planner(script, profile, seed), list[ScriptedHand]()
+    while len(made) < hands if hands is not None else planner.playing or not made:
+        list(() if planner.playing else planner.begin())
+        clock, plays = planner.hands * 60 * profile.rules.level_minutes / HANDS_A_LEVEL, []
+        wanted = planner.cube.increases < min(2, (planner.hands - 1) // 3)
+        if planner.may_challenge and planner.hands >= ALL_IN_FROM:
+            plays = [Play("challenge"), Play("reject")]
+        elif planner.may_challenge and planner.cube.increases < 4 and (wanted or rng.random() < 0.25):
+            plays = [Play("challenge"), Play("accept")]
+        plays += [] if Play("reject") in plays else _betting(rng, planner, clock)
+        made.append(planner.fill(ScriptedHand(at=clock)).model_copy(update={"actions": tuple(plays)}))
+        list(planner.hand(made[-1], clock))
+    return script.model_copy(update={"hand": tuple(made)})

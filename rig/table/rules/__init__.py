@@ -1,0 +1,1 @@
+"""Hold'em, the challenge match and hand histories. Pure."""

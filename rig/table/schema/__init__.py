@@ -1,0 +1,1 @@
+"""What is stored of a table: its profile, scripts, journal events and hand records."""

@@ -1,0 +1,51 @@
+"""A match at a glance: the stacks, the blinds and the cube, hand by hand."""
+
+from collections.abc import Sequence
+
+from rig.report import plots
+from rig.table.schema.profile import SEATS
+from rig.table.schema.record import HandRecord
+
+_COLOURS = {1: "#1558b0", 2: "#c26a00"}
+_UNKNOWN = float("nan")
+
+
+def timeline(hands: Sequence[HandRecord]) -> bytes:
+    """What was not seen is left blank."""
+    drawing = plots.figure(10, 4.6)
+    stacks, blinds, cube = drawing.subplots(3, sharex=True, height_ratios=[2, 1, 1])
+    edges = [hands[0].round - 0.5, *(hand.round + 0.5 for hand in hands)]
+    for seat in SEATS:
+        times = [hand.round + half for hand in hands for half in (-0.5, 0.5)]
+        chips = [held[seat] if held else _UNKNOWN for hand in hands for held in (hand.opening, hand.closing)]
+        stacks.plot(times, chips, ".-", color=_COLOURS[seat], label=f"seat {seat}")
+        for accepted, marker in ((True, "^"), (False, "x")):
+            made = [hand for hand in hands if any((c.seat, c.accepted) == (seat, accepted) for c in hand.challenges)]
+            label = f"seat {seat} challenges, {'accepted' if accepted else 'rejected'}"
+            if made:
+                cube.scatter(
+                    [h.round for h in made],
+                    [h.increases or 0 for h in made],
+                    color=_COLOURS[seat],
+                    marker=marker,
+                    label=label,
+                    zorder=3,
+                )
+    blinds.stairs(
+        [hand.blinds[1] if hand.blinds else _UNKNOWN for hand in hands], edges, baseline=None, color="#1c2430"
+    )
+    cube.stairs(
+        [_UNKNOWN if hand.increases is None else hand.increases for hand in hands],
+        edges,
+        baseline=None,
+        color="#1c2430",
+    )
+    for axes, name in ((stacks, "stacks"), (blinds, "big blind"), (cube, "increases")):
+        axes.set_ylabel(name)
+        axes.margins(y=0.2)
+        axes.locator_params(integer=True)
+        axes.spines[["top", "right"]].set_visible(False)
+        if axes.get_legend_handles_labels()[0]:
+            axes.legend(fontsize=8, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    cube.set_xlabel("hand")
+    return plots.png(drawing)

@@ -1,0 +1,1 @@
+"""Reads the zones of a table from a frame."""

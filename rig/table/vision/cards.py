@@ -1,0 +1,99 @@
+"""The cards in one zone of a table, at any angle and either way up."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from rig.pixels import Array, Image
+from rig.schema.cards import UNREAD
+from rig.schema.profile import Box
+from rig.table.schema.events import TableCard, ZoneReading
+from rig.table.vision.cloth import Cloth
+from rig.vision import contract
+from rig.vision.indices import Index, Recognizer
+from rig.vision.zones import FINDER_CARD_HEIGHT, Placed, group
+
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+
+
+def inside(box: Box, point: Array) -> bool:
+    return bool(box[0] <= point[0] < box[0] + box[2] and box[1] <= point[1] < box[1] + box[3])
+
+
+def _patches(mask: Image, cell: float, origin: Array) -> Iterator[tuple[Array, Array, float]]:
+    """The middle, outline and area of each patch, in the table's pixels."""
+    for cells in cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        outline = ((cells[:, 0] + 0.5) * cell + origin).astype(np.float32)
+        yield np.array(cv2.minAreaRect(outline)[0]), outline, cv2.contourArea(outline)
+
+
+def _on(card: Placed, corners: Array, index: Index | None, reach: float) -> bool:
+    outline = (card.centre + reach * corners).astype(np.float32)
+    return index is not None and cv2.pointPolygonTest(outline, tuple(index.at), False) > 0
+
+
+def _faces(indices: list[Index], size: Array) -> list[tuple[Placed, Array, int]]:
+    """Each card, the way from its centre to twice each of its corners, and how many of its indices show."""
+    found = []
+    for card in group(indices, size):
+        assert card.index
+        corners = SQUARE @ (np.array([card.index.right, card.index.down]) * size[:, None])
+        own = sum(index.best[0] == card.index.best[0] and _on(card, corners, index, 0.62) for index in indices)
+        found.append((card, corners, own))
+    # A card whose index lay in the middle of another would hide one of that card's own. This is a court picture.
+    return [
+        (card, corners, own)
+        for card, corners, own in found
+        if not any(
+            rival is not card
+            and theirs >= 2
+            and rival.confidence > card.confidence
+            and _on(rival, edges, card.index, 0.36)
+            for rival, edges, theirs in found
+        )
+    ]
+
+
+def read_cards(
+    recognizer: Recognizer, crop: Image, origin: Array, box: Box, cloth: Cloth
+) -> tuple[ZoneReading, list[Array]]:
+    """`crop` holds the zone's `box`, from `origin` on. Also returns the outline of each card."""
+    size = np.array(cloth.surface.card, float)
+    scale = FINDER_CARD_HEIGHT / size[1]
+    points, scores, surface = recognizer.find(crop, scale)
+    cell, indices = contract.SURFACE_STRIDE / scale, recognizer.read_straightened(crop, points, scores)
+    unexplained, cards, footprints = (surface[contract.FACE] > 0.6).astype(np.uint8), [], []
+    lone: list[Array] = []
+    for placed, corners, own in _faces(indices, size):
+        column, row = np.clip(placed.centre / cell, 0, np.array(unexplained.shape[::-1]) - 1).astype(int)
+        centre, outline = placed.centre + origin, placed.centre + 0.62 * corners
+        # Print on the cloth, or the pattern of a back, can pass for an index.
+        unread = placed.card == UNREAD
+        if cloth.bare(centre + 0.4 * corners, 0.2 if unread else 0.55) or (
+            unread and surface[contract.BACK, row, column] > 0.5
+        ):
+            continue
+        cv2.fillConvexPoly(unexplained, (outline / cell).round().astype(np.int32), 0)
+        footprints.append(outline + origin)
+        if inside(box, centre):
+            at = round(centre[0]), round(centre[1])
+            cards.append(TableCard(card=placed.card, confidence=round(placed.confidence, 4), at=at, corners=own))
+            if own < 2 and placed.index:
+                lone.append(placed.index.at + origin - size[0] / 2)
+    for middle, outline, area in _patches(unexplained, cell, origin):
+        if area > 0.2 * size.prod() and inside(box, middle) and not cloth.bare(outline):
+            cards.append(TableCard(card=UNREAD, confidence=0, at=(round(middle[0]), round(middle[1]))))
+    backs = 0
+    for middle, outline, area in _patches(surface[contract.BACK] > 0.5, cell, origin):
+        # A court picture can pass for a back, but not away from the cards that were read.
+        apart = all(np.hypot(*(middle - card.at)) > 0.4 * size[0] for card in cards)
+        if area > 0.12 * size.prod() and inside(box, middle) and apart and not cloth.bare(outline):
+            backs += max(1, round(area / size.prod() + 0.3))
+            footprints.append(middle + (cv2.convexHull(outline)[:, 0] - middle) * 1.4)
+    # A cuff over half of a ten leaves a jack, so an index that an arm touches needs a second one to vouch for it.
+    side = cloth.surface.card[0]
+    if any(cloth.covered((round(x), round(y), side, side), footprints, 0.05) for x, y in lone):
+        return ZoneReading(covered=True), footprints
+    cards.sort(key=lambda card: card.at if box[2] >= box[3] else card.at[::-1])
+    return ZoneReading(cards=tuple(cards), backs=backs), footprints

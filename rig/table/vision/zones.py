@@ -1,0 +1,115 @@
+"""Reads the zones of a table as its profile lays them out. It is told nothing of what to expect."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rig.pixels import Array, Image
+from rig.schema.bench import Corners
+from rig.table.schema.events import ZoneReading
+from rig.table.schema.profile import Denomination, TableProfile, part
+from rig.table.vision.cards import SQUARE, inside, read_cards
+from rig.table.vision.cloth import Cloth
+from rig.vision import geometry
+from rig.vision import piece_contract as contract
+from rig.vision.aim import Aim
+from rig.vision.indices import Recognizer
+from rig.vision.pieces import Piece, PieceFinder
+
+NETWORKS = ("finder", "reader", "spotter", "sorter")
+SURE = 0.9
+"""The probability from which a piece's kind, colour or face is acted on."""
+SAMPLE_REACH = 32.0
+"""How far, in CIELAB, a chip may look from its profile's sample."""
+
+
+def _lab(colour: Array) -> Array:
+    """Lightness counts half: it is what changes from one end of a table to the other."""
+    return np.asarray(
+        cv2.cvtColor((colour / 255).astype(np.float32).reshape(1, 1, 3), cv2.COLOR_BGR2Lab)[0, 0] * [0.5, 1, 1]
+    )
+
+
+def denomination(piece: Piece, chips: Mapping[str, Denomination]) -> str | None:
+    samples = {
+        name: np.array(list(bytes.fromhex(chip.sample[1:]))[::-1]) for name, chip in chips.items() if chip.sample
+    }
+    gaps = sorted((float(np.linalg.norm(_lab(sample) - _lab(piece.body))), name) for name, sample in samples.items())
+    # The only colours that a chip here can be mistaken for are the table's own, and those with no name.
+    rivals = sum(odds for name, odds in zip(contract.COLOURS, piece.colours, strict=True) if name in chips)
+    clear = piece.colours.max() >= (SURE if samples else max(0.5, 0.95 * rivals))
+    plain = piece.colour if piece.colour in chips and piece.colour not in samples and clear else None
+    if not gaps or gaps[0][0] > SAMPLE_REACH:
+        return plain
+    if plain:
+        # A sampled pink and a plain red, say: only a close match to the sample decides.
+        return gaps[0][1] if gaps[0][0] < SAMPLE_REACH / 3 else plain if gaps[0][0] > SAMPLE_REACH * 0.75 else None
+    return gaps[0][1] if len(gaps) == 1 or gaps[1][0] > 1.5 * gaps[0][0] else None
+
+
+class TableReader:
+    def __init__(self, profile: TableProfile, corners: Corners, models: Path | None = None) -> None:
+        self.profile, self._boxes = profile, dict(profile.boxes())
+        self.aim = Aim(corners, profile)
+        self._cards, self._pieces = Recognizer(models), PieceFinder(models)
+
+    def rectify(self, frame: Image) -> Image | None:
+        """None until the table has been found."""
+        if self.aim.corners is None:
+            self.aim.update(frame)
+        return None if self.aim.corners is None else geometry.rectify(frame, self.aim.corners, self.profile.table.size)
+
+    def follow(self, frame: Image) -> bool:
+        """Whether the camera has been nudged, so that frames must be rectified anew."""
+        before = self.aim.corners
+        self.aim.update(frame)
+        return before is None or self.aim.corners is None or bool(np.abs(self.aim.corners - before).max() > 2)
+
+    def read(self, table: Image, zones: Iterable[str]) -> dict[str, ZoneReading]:
+        """`table` is a rectified frame."""
+        cloth, readings = Cloth(table, self.profile.table), {}
+        for name in zones:
+            x, y, width, height = box = self._boxes[name]
+            margin = round(self.profile.table.chip * 0.5)
+            origin = np.maximum([x - margin, y - margin], 0)
+            crop = table[origin[1] : y + height + margin, origin[0] : x + width + margin]
+            if part(name) in ("board", "cards"):
+                reading, footprints = read_cards(self._cards, crop, origin, box, cloth)
+            else:
+                reading, footprints = self._read_pieces(name, crop, origin)
+            readings[name] = ZoneReading(covered=True) if cloth.covered(box, footprints) else reading
+        return readings
+
+    def _read_pieces(self, name: str, crop: Image, origin: Array) -> tuple[ZoneReading, list[Array]]:
+        radius = self.profile.table.chip / 2
+        near = self._pieces.at_size(crop, radius)
+        chips: Counter[str] = Counter()
+        unknown, button, cubes = 0, False, []
+        for piece in (piece for piece in near if inside(self._boxes[name], piece.circle[:2] + origin)):
+            # Only a chip adds to a sum. A button is large and alone, and little else is put in the cube's place.
+            sure = piece.kinds.max() >= (SURE if piece.kind == "chip" else 0.7)
+            if sure and piece.kind == "button":
+                button = True
+            elif piece.kinds[contract.CUBE] > (0.25 if part(name) == "cube" else 0.7):
+                cubes.append(piece)
+            elif (
+                sure
+                and piece.kind == "chip"
+                and 0.75 < piece.circle[2] / radius < 1.33
+                and (colour := denomination(piece, self.profile.denominations(name)))
+            ):
+                chips[colour] += 1
+            else:
+                unknown += 1
+        reading = ZoneReading(
+            chips=dict(sorted(chips.items())),
+            unknown=unknown,
+            button=button,
+            cube=bool(cubes),
+            face=cubes[0].face if len(cubes) == 1 else None,
+            face_confidence=round(float(cubes[0].faces.max()), 4) if cubes else 0,
+        )
+        return reading, [piece.circle[:2] + origin + 1.15 * SQUARE * piece.circle[2] for piece in near]

@@ -1,1 +1,0 @@
-"""Reads a poker table from above: chips, the button, the cube and cards, zone by zone."""
