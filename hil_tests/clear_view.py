@@ -22,10 +22,10 @@ from rig.devices.sas import Counts
 from rig.emulator import faults
 from rig.emulator.cabinet import Cabinet
 from rig.emulator.game import Game
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Script
 from rig.run.resume import read_earlier
 from rig.run.session import Session, Setup
-from rig.schema.profile import Profile
 from rig.schema.reading import CardReading, HandReading, LampReading, Reading, TextReading
 from rig.vision.geometry import whole
 from rig.vision.glance import Glance

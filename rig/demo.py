@@ -11,10 +11,10 @@ from rig.devices.clock import Clock
 from rig.devices.ports import serve_port
 from rig.emulator.machine import Emulator
 from rig.emulator.table.machine import TableEmulator
+from rig.games.blackjack.profile import Profile
 from rig.run.runs import drive, open_session, wired
 from rig.run.session import Session, Setup
 from rig.schema.bench import ActuatorSettings, KeypadSettings, SasSettings
-from rig.schema.profile import Profile
 from rig.schema.result import Result
 from rig.table.audit.tracker import LONGEST_BLINK
 from rig.table.play.runs import Match, TableSession, TableSetup, conduct

@@ -19,12 +19,12 @@ from rig.devices.sas import SasLink
 from rig.errors import InputError, RigError
 from rig.files.settings import models_of
 from rig.files.wear import wear_file
+from rig.games.blackjack.profile import Profile
 from rig.record.folder import RunFolder
 from rig.run.bench_checks import Check, check_disk, check_picture, check_table, check_wear
 from rig.run.runs import check_channels, hold_bench
 from rig.schema.bench import Bench
 from rig.schema.journal import Event, Response
-from rig.schema.profile import Profile
 from rig.table.keypad import Keypad
 from rig.table.schema.profile import TableProfile
 from rig.table.vision.zones import TableReader

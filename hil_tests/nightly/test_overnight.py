@@ -20,11 +20,11 @@ from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.emulator.machine import Emulator
 from rig.errors import InputError
+from rig.games.blackjack.profile import Profile
 from rig.record.folder import read_journal
 from rig.record.manifest import verify
 from rig.run.session import Setup
 from rig.schema.bench import parse_size
-from rig.schema.profile import Profile
 from rig.vision.screen import ScreenReader
 
 WIN = "TS 9D QH KC / stand"

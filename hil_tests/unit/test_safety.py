@@ -19,10 +19,10 @@ from rig.devices.actuator import Unconfirmed
 from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.errors import InputError
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script_checks import check_playable
 from rig.record.folder import frame_bytes, read_journal
 from rig.schema.journal import Look
-from rig.schema.profile import Profile
 
 NATURAL, WIN = "AS 9D KH 8C", "TS 9D QH KC / stand"
 

@@ -16,8 +16,8 @@ from rig.emulator.cabinet import WIRING, Cabinet
 from rig.emulator.game import Game
 from rig.emulator.sas import SasPort
 from rig.errors import RigError
+from rig.games.blackjack.profile import Profile
 from rig.schema.bench import SasSettings
-from rig.schema.profile import Profile
 
 ROUNDS = ("TS 9D 9H KC / stand", "6S 9D 5H KC TD / double", "8S 9D 8H KC TD TC / split stand stand")
 

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 from rig.audit.course import Course
 from rig.audit.notes import Breach, Notes
+from rig.cabinet.profile import Accounting
 from rig.games.blackjack.hands import Choices, Settlement
 from rig.schema.journal import MeterPoll
 from rig.schema.money import ZERO, show
-from rig.schema.profile import Accounting
 
 DISAGREES = "an accounting meter disagreed, and no second poll confirmed it"
 

@@ -12,9 +12,9 @@ from rig.audit.ledger import Books
 from rig.audit.notes import Notes
 from rig.audit.still import Still
 from rig.audit.tracker import Round, Tracker
+from rig.cabinet.profile import Accounting
 from rig.judging.randomness import CONFIDENCE
 from rig.schema.journal import NO_END, End, Event, HelpPage, Note, Pruned, Response, Resume, Start, Trouble
-from rig.schema.profile import Accounting
 from rig.schema.result import (
     Advisory,
     ClauseResult,

@@ -5,9 +5,9 @@ from rig.audit.notes import Notes
 from rig.audit.restore import OUTAGE_CASES
 from rig.games.blackjack import hands
 from rig.games.blackjack.hands import Choices, Settlement
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import Rules
 from rig.schema.money import show
-from rig.schema.profile import Profile
 
 STATE_CAP = 2
 """South Dakota's limit for one game, in dollars."""

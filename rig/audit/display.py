@@ -9,8 +9,8 @@ from rig.audit.phrases import statements
 from rig.audit.still import Seat, Still
 from rig.games.blackjack import hands
 from rig.games.blackjack.hands import Settlement
+from rig.games.blackjack.profile import Claim, Profile
 from rig.schema.money import show
-from rig.schema.profile import Claim, Profile
 
 _TRUE_OF: dict[str, set[Claim]] = {
     "natural": {"natural", "win"},

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from rig.audit.notes import Breach, Notes
+from rig.games.blackjack.profile import Profile
 from rig.schema.journal import HelpPage
 from rig.schema.money import ratio
-from rig.schema.profile import Profile
 from rig.schema.result import Exhibit
 
 TERMS = {

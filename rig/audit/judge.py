@@ -10,8 +10,8 @@ from rig.audit.notes import Breach, Notes, Unjudgeable
 from rig.audit.tracker import Round
 from rig.games.blackjack import hands
 from rig.games.blackjack.hands import Choices, Settlement
+from rig.games.blackjack.profile import Profile
 from rig.schema.money import show
-from rig.schema.profile import Profile
 
 PRUNED = "its frames were pruned, so it cannot be read again"
 

@@ -10,8 +10,9 @@ from rig.audit.still import Still
 from rig.audit.tracker import Round
 from rig.games.blackjack import hands
 from rig.games.blackjack.hands import Choices, Settlement
+from rig.games.blackjack.profile import Profile
 from rig.schema.money import ZERO, show
-from rig.schema.profile import Meter, Profile
+from rig.schema.regions import Meter
 from rig.schema.result import Exhibit
 
 AWAITING = "the winnings had not reached the credit meter when the run ended"

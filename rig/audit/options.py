@@ -5,9 +5,9 @@ from rig.audit.course import Course, Move
 from rig.audit.notes import Breach, Notes, listed
 from rig.games.blackjack import hands
 from rig.games.blackjack.hands import Bar, Spot
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import ACTIONS, Action
 from rig.schema.money import show
-from rig.schema.profile import Profile
 from rig.schema.result import Exhibit
 
 _BAR_CASES = {"double_cap": "double-over-cap", "credits": "too-few-credits"}

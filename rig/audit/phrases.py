@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rig.schema.profile import Claim, Profile
+from rig.games.blackjack.profile import Claim, Profile
 
 _LOOKALIKES = {"o": "[o0]", "0": "[o0]", "i": "[i1l]", "l": "[i1l]", "1": "[i1l]"}
 

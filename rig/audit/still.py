@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, TypeVar
 
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import ACTIONS
 from rig.schema.cards import BACK, JOKER, UNREAD, has_rank
 from rig.schema.journal import Look
 from rig.schema.money import ZERO, tidy
-from rig.schema.profile import Meter, Profile
 from rig.schema.reading import HandReading, Reading, TextReading
+from rig.schema.regions import Meter
 from rig.schema.result import Exhibit
 
 T = TypeVar("T")

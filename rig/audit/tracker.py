@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from rig.audit.still import FRAMES_NEEDED, Still, fuse
+from rig.games.blackjack.profile import Profile
 from rig.schema.cards import has_rank
 from rig.schema.journal import Event, Glimpse, Hold, Look, MeterPoll, Note, Plan, Press, Pruned, Trouble
-from rig.schema.profile import Profile
 
 Item = Still | Press | Hold | Glimpse | Note | Trouble
 

@@ -7,8 +7,8 @@ from rig.devices.actuator import Actuator, Unconfirmed
 from rig.devices.clock import Clock
 from rig.devices.responder import Pulse
 from rig.errors import InputError
+from rig.games.blackjack.profile import Profile
 from rig.schema.journal import Event, Hold, Press, Trouble
-from rig.schema.profile import Profile
 
 
 class Panel:

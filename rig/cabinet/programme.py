@@ -9,11 +9,11 @@ from itertools import islice
 from rig.audit import cases
 from rig.audit.auditor import Auditor
 from rig.cabinet.player import OutOfCredits, Player
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Script, ScriptedRound, Strategy
 from rig.run.resume import NO_CREDITS
 from rig.schema.journal import Plan
 from rig.schema.money import ZERO, show
-from rig.schema.profile import Profile
 
 ROUNDS_PER_BET = 6
 

@@ -24,6 +24,7 @@ from rig.errors import InputError
 from rig.files import sources
 from rig.files.scripts import load_script, load_suite
 from rig.files.settings import load_profile, load_rules, load_stations, load_table_profile
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import MOST_ROUNDS, Script, ScriptedRound
 from rig.games.blackjack.script_checks import check_round, check_script
 from rig.record.folder import read_start
@@ -35,7 +36,6 @@ from rig.run.runs import run_bench, watch_bench
 from rig.run.session import Setup
 from rig.schema.bench import parse_size
 from rig.schema.journal import Source, Stations
-from rig.schema.profile import Profile
 from rig.schema.result import Result
 from rig.schema.visit import Visit
 from rig.table.play.runs import TableSetup, check_conductable, replay_table, run_table, watch_table

@@ -23,7 +23,7 @@ from rig.console.workspace import Workspace
 from rig.devices.attached import attached
 from rig.devices.drivers import installed
 from rig.errors import InputError, RigError
-from rig.schema.profile import Claim, Option
+from rig.games.blackjack.profile import Claim, Option
 
 
 def _error(_: Request, error: Exception) -> Response:

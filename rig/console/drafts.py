@@ -11,8 +11,8 @@ from rig.console import writer
 from rig.console.workspace import Workspace, slug
 from rig.errors import InputError
 from rig.files import toml
+from rig.games.blackjack.profile import Profile
 from rig.schema.bench import Bench, CameraSettings
-from rig.schema.profile import Profile
 from rig.table.schema.profile import TableProfile
 
 M = TypeVar("M", bound=BaseModel)

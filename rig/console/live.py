@@ -6,9 +6,9 @@ from typing import Any
 from rig.audit.clauses import CLAUSES
 from rig.audit.still import amount
 from rig.console import overlay
+from rig.games.blackjack.profile import Profile
 from rig.schema.journal import Look, Start
 from rig.schema.money import show
-from rig.schema.profile import Profile
 from rig.table.audit.auditor import CLAUSES as TABLE_CLAUSES
 from rig.table.schema.events import Entry, TableLook, TableStart
 from rig.table.schema.profile import TableProfile

@@ -6,9 +6,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from rig.games.blackjack.profile import Profile
 from rig.schema.bench import Quad
-from rig.schema.profile import Box, Profile
 from rig.schema.reading import Reading, TextReading
+from rig.schema.regions import Box
 from rig.table.schema.events import TableLook, ZoneReading
 from rig.table.schema.profile import TableProfile
 from rig.vision import geometry

@@ -14,8 +14,8 @@ from rig.devices.clock import WallClock
 from rig.devices.ports import serve_port
 from rig.errors import InputError, RigError
 from rig.files.settings import Stations
+from rig.games.blackjack.profile import Profile
 from rig.schema.bench import Bench
-from rig.schema.profile import Profile
 from rig.table.keypad import KeypadDevice
 from rig.table.schema.events import Entry
 

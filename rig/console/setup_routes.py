@@ -21,11 +21,12 @@ from rig.console.workbench import Workbench
 from rig.console.workspace import Workspace
 from rig.errors import InputError
 from rig.files.settings import taught_beside
+from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.record.visit import read_result
 from rig.schema.bench import ActuatorSettings
 from rig.schema.cards import BACK, JOKER, parse_card
-from rig.schema.profile import Profile, Side
+from rig.schema.regions import Side
 from rig.table.schema.profile import ChipColour, TableProfile
 from rig.table.vision.zones import TableReader
 from rig.training import teach

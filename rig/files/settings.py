@@ -5,9 +5,9 @@ from pathlib import Path
 
 from rig.errors import InputError
 from rig.files import toml
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import BUILT_IN, Rules
 from rig.schema.bench import Bench
-from rig.schema.profile import Profile
 from rig.table.schema.profile import TableProfile
 
 

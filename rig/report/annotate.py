@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rig.pixels import Image
-from rig.schema.profile import Layout
+from rig.schema.regions import Layout
 from rig.schema.result import Exhibit
 from rig.vision import geometry
 from rig.vision.picture import PictureReading

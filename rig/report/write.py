@@ -15,7 +15,7 @@ from rig.report import annotate, plots
 from rig.report.junit import junit
 from rig.schema.journal import Stamp, Start
 from rig.schema.money import show
-from rig.schema.profile import Layout
+from rig.schema.regions import Layout
 from rig.schema.result import Result
 from rig.table.audit.case import minutes
 from rig.table.rules import phh

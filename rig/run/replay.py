@@ -7,12 +7,12 @@ import numpy as np
 from rig.audit.still import ranks_in
 from rig.devices.clock import VirtualClock
 from rig.errors import InputError, RigError
+from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.record.folder import TAUGHT, decode, frame_bytes, read_journal
 from rig.run.runs import open_session
 from rig.run.session import Session, Setup
 from rig.schema.journal import NO_END, End, Event, Glimpse, HelpPage, Look, Pruned, frames_of
-from rig.schema.profile import Profile
 from rig.schema.reading import LampReading, TextReading
 from rig.schema.result import Result
 from rig.vision import text

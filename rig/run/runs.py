@@ -22,6 +22,7 @@ from rig.devices.sas import SasLink
 from rig.devices.stacker import Stacker, open_stacker
 from rig.errors import InputError, RigError
 from rig.files.wear import add_wear, wear_file
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script_checks import check_playable
 from rig.record.folder import claim_folder
 from rig.record.visit import read_result
@@ -30,7 +31,6 @@ from rig.run.remote import Shown
 from rig.run.resume import Earlier, read_earlier
 from rig.run.session import Recorder, Session, Setup
 from rig.schema.bench import ActuatorSettings, Bench, CameraSettings, SasSettings
-from rig.schema.profile import Profile
 from rig.schema.result import Result
 from rig.vision.screen import ScreenReader
 

@@ -19,6 +19,7 @@ from rig.devices.signals import uninterrupted
 from rig.errors import InputError, RigError
 from rig.files import sources
 from rig.files.settings import models_of
+from rig.games.blackjack.profile import Profile
 from rig.record.budget import DiskBudget
 from rig.record.folder import TAUGHT, RunFolder, read_journal
 from rig.report.write import write_reports
@@ -26,7 +27,6 @@ from rig.run.remote import Remote, Standing
 from rig.run.resume import STOPPED, Earlier
 from rig.schema.bench import Bench, Corners
 from rig.schema.journal import End, Look, Pruned, Resume, Source, Stamp, Start, Timed, Trouble, frames_of
-from rig.schema.profile import Profile
 from rig.schema.result import Result
 from rig.vision import text, weights
 from rig.vision.screen import ScreenReader

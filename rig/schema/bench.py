@@ -9,7 +9,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, StrictBool, WrapVal
 from rig.errors import InputError
 from rig.schema.base import Model
 from rig.schema.money import Cap
-from rig.schema.profile import Seconds, Side
+from rig.schema.regions import Seconds, Side
 
 Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]

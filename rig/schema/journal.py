@@ -1,14 +1,15 @@
 """The events of `journal.jsonl`: what was seen and what was pressed, never what it meant."""
 
+from enum import StrEnum
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rig.games.blackjack.profile import Profile
 from rig.schema.base import Model
 from rig.schema.bench import Corners, Quad
 from rig.schema.cards import Cards
 from rig.schema.money import Amount
-from rig.schema.profile import Profile
 from rig.schema.reading import Reading
 
 ROUND_IN_PLAY, CLOSING_ROUND = "in play at the start", "closing round"
@@ -38,6 +39,7 @@ class Stamp(Timed):
     libraries: dict[str, str] = {}
     build: str = ""
     """The user's name for the machine's software."""
+    people_add_money: bool = False
 
     @property
     def hashes(self) -> dict[str, str]:
@@ -162,13 +164,35 @@ class Note(Timed):
     text: str
 
 
+class OffScript(Timed):
+    """The rig could not take the steps that the script gave for the round in play."""
+
+    event: Literal["off-script"] = "off-script"
+    text: str
+
+
+class Ending(StrEnum):
+    """How a run ended. Only a finished run can pass."""
+
+    FINISHED = "finished"
+    """All that was asked for was done, or a limit ended unscripted play, or a live watch was stopped."""
+    STOPPED = "stopped"
+    NO_CREDITS = "no-credits"
+    LIMIT = "limit"
+    """A limit on time or money ended the run before the script did."""
+    FILM_CUT = "film-cut"
+    RIG_ERROR = "rig-error"
+
+
 class End(Timed):
     event: Literal["end"] = "end"
     reason: str
+    """In words, with how far an unfinished run got."""
+    ending: Ending = Ending.FINISHED
     rig_error: bool = False
 
 
-NO_END = End(t=0, reason="the journal has no end: the rig was stopped short", rig_error=True)
+NO_END = End(t=0, reason="the journal has no end: the rig was stopped short", ending=Ending.RIG_ERROR, rig_error=True)
 
 Event = Annotated[
     Start
@@ -182,6 +206,7 @@ Event = Annotated[
     | Trouble
     | Plan
     | Note
+    | OffScript
     | Pruned
     | Resume
     | End,

@@ -11,10 +11,10 @@ import numpy as np
 
 from rig.errors import InputError
 from rig.files.pictures import PICTURE_SUFFIXES, read_picture
+from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.record.folder import JOURNAL, decode, frame_bytes, read_journal
 from rig.schema.journal import Look
-from rig.schema.profile import Profile
 from rig.vision import geometry, taught
 from rig.vision.indices import Recognizer
 from rig.vision.taught import Strip, Taught

@@ -5,7 +5,7 @@ import numpy as np
 
 from rig.pixels import Array, Image
 from rig.schema.bench import Corners
-from rig.schema.profile import Layout
+from rig.schema.regions import Layout
 from rig.vision import geometry
 from rig.vision.landmarks import Landmarks
 

@@ -8,8 +8,8 @@ from operator import mul
 import numpy as np
 
 from rig.pixels import Array, Image
-from rig.schema.profile import Box, Lamp
 from rig.schema.reading import LampReading
+from rig.schema.regions import Box, Lamp
 from rig.vision.text import read_line
 
 NEAR = 0.36

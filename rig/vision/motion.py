@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from rig.games.blackjack.profile import Profile
 from rig.pixels import Image, brightest
-from rig.schema.profile import Box, Profile
+from rig.schema.regions import Box
 
 _SHRINK = 4
 

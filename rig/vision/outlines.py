@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from rig.games.blackjack.profile import Zone
 from rig.pixels import Array, Image
-from rig.schema.profile import Zone
 
 DIRECTIONS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from rig.games.blackjack.profile import Profile
 from rig.pixels import Array, Image
-from rig.schema.profile import Profile
 from rig.vision import geometry
 from rig.vision.indices import Recognizer
 from rig.vision.zones import Placed, Survey

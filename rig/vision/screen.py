@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from rig.games.blackjack.profile import Profile, Zone
 from rig.pixels import Array, Image
 from rig.schema.bench import Corners, Quad
-from rig.schema.profile import Box, Profile, Zone
 from rig.schema.reading import HandReading, Reading, TextReading
+from rig.schema.regions import Box
 from rig.vision.aim import Aim
 from rig.vision.glance import Glance
 from rig.vision.indices import Recognizer

@@ -11,9 +11,9 @@ import numpy as np
 from pydantic import ValidationError
 
 from rig.errors import InputError
+from rig.games.blackjack.profile import Profile, Zone
 from rig.pixels import Array, Image
 from rig.schema.cards import UNREAD
-from rig.schema.profile import Profile, Zone
 from rig.schema.taught import Sample, TaughtDeck
 
 SAME, MARGIN = 33.0, 1.5

@@ -7,9 +7,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from rig.games.blackjack.profile import Profile, Zone
 from rig.pixels import Array, Image, brightest, row_bands
 from rig.schema.cards import BACK, UNREAD
-from rig.schema.profile import Profile, Zone
 from rig.schema.reading import CardReading
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer

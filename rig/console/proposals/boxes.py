@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from rig.pixels import Array
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 
 T = TypeVar("T")
 

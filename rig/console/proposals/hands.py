@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from rig.console.proposals import boxes
+from rig.games.blackjack.profile import Profile
 from rig.pixels import Array, Image
 from rig.schema.cards import BACK, DECK
-from rig.schema.profile import Box, Profile
+from rig.schema.regions import Box
 from rig.vision import contract
 from rig.vision.indices import Recognizer
 from rig.vision.picture import read_cards

@@ -10,7 +10,7 @@ import numpy as np
 from rig.console.proposals import boxes
 from rig.console.proposals.words import Slot
 from rig.pixels import Array, Image
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 from rig.vision.lamps import crop, sample
 
 WORDS = {

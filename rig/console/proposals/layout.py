@@ -14,7 +14,7 @@ from rig.console.proposals.words import Slot, Word
 from rig.errors import InputError
 from rig.games.blackjack.hands import hard_total, total
 from rig.pixels import Image
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 from rig.vision.indices import Recognizer
 from rig.vision.motion import difference, thumbnail
 

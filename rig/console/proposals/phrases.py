@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rig.schema.profile import Claim
+from rig.games.blackjack.profile import Claim
 from rig.schema.reading import Reading
 
 _GUESSES: list[tuple[str, Claim]] = [

@@ -12,7 +12,7 @@ from rig.console.proposals import boxes, hands
 from rig.errors import InputError
 from rig.pixels import Array, Image
 from rig.schema.cards import BACK, DECK
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 from rig.table.schema.profile import Surface
 from rig.table.vision.cards import SQUARE
 from rig.table.vision.cloth import Cloth

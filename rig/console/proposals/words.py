@@ -11,7 +11,7 @@ import numpy as np
 
 from rig.console.proposals import boxes
 from rig.pixels import Image
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 from rig.vision import text
 from rig.vision.lamps import crop
 

@@ -10,7 +10,7 @@ from rig.emulator import deck
 from rig.emulator.lettering import Colour, centre, paste, plate_mask, text_mask
 from rig.emulator.table.game import Felt
 from rig.pixels import Image
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 from rig.table.schema.profile import TableProfile, part
 
 Sprite = tuple[Image, Image]

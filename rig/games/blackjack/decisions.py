@@ -6,9 +6,9 @@ from decimal import Decimal
 from rig.audit.still import Still
 from rig.games.blackjack import hands, strategy
 from rig.games.blackjack.hands import SIDE_BETS, Spot
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Strategy
 from rig.games.blackjack.settings import Action
-from rig.schema.profile import Profile
 
 _SOUGHT: dict[Action, tuple[str, ...]] = {
     "insure": ("insurance-won", "insurance-lost"),

@@ -5,10 +5,10 @@ from rig.games.blackjack import engine as blackjack
 from rig.games.blackjack import hands
 from rig.games.blackjack.engine import DeckRanOut
 from rig.games.blackjack.hands import Spot
+from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Script, ScriptedRound
 from rig.games.blackjack.settings import Action, Rules
 from rig.schema.money import CENT, show
-from rig.schema.profile import Profile
 
 
 class _Unforeseeable(Exception):

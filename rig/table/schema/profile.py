@@ -10,7 +10,7 @@ from pydantic import Field, StrictBool, model_validator
 from rig.errors import InputError
 from rig.schema.base import Model
 from rig.schema.money import Bet
-from rig.schema.profile import Box, Colour, Side
+from rig.schema.regions import Box, Colour, Side
 
 GAME = "heads-up"
 SEATS = (1, 2)

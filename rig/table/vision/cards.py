@@ -7,7 +7,7 @@ import numpy as np
 
 from rig.pixels import Array, Image
 from rig.schema.cards import UNREAD
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 from rig.table.schema.events import TableCard, ZoneReading
 from rig.table.vision.cloth import Cloth
 from rig.vision import contract

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from rig.pixels import Array, Image
-from rig.schema.profile import Box
+from rig.schema.regions import Box
 from rig.table.schema.profile import Surface
 
 
