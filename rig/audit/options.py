@@ -85,7 +85,8 @@ def _check_glimpses(course: Course, profile: Profile, notes: Notes) -> None:
     for glimpse, move in course.glimpses if course.corroborated else ():
         earlier = [other.before.lit for other in course.moves if other.after is move.before]
         # A title screen or a lamp test lights options too, but not over this hand.
-        same_hands = glimpse.hands == tuple(tuple(card[0] for card in hand.cards) for hand in move.before.hands)
+        glimpsed = tuple(ranks for region, ranks in glimpse.rows.items() if region != "dealer")
+        same_hands = glimpsed == tuple(tuple(card[0] for card in hand.cards) for hand in move.before.hands)
         if not (same_hands and move.before.lit <= set(glimpse.lit)):
             continue
         spots = _spots(course, move, profile)

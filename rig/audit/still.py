@@ -177,10 +177,10 @@ def fuse(looks: Sequence[Look], profile: Profile) -> Still:
     )
 
 
-def ranks_in(readings: Iterable[Reading | None]) -> tuple[tuple[str, ...], ...]:
+def ranks_in(readings: Iterable[Reading | None]) -> dict[str, tuple[str, ...]]:
     """The player's hands, if every frame shows the same ones."""
     tables = {tuple(tuple(c.card[0] for c in hand.cards) for hand in r.hands) if r else () for r in readings}
-    return tables.pop() if len(tables) == 1 else ()
+    return {f"hands[{n}]": ranks for n, ranks in enumerate(tables.pop(), 1)} if len(tables) == 1 else {}
 
 
 def gaps(still: Still, profile: Profile) -> list[str]:

@@ -131,8 +131,8 @@ class Observer:
         ):
             frames = tuple(self._folder.save_frame(sight.frame)[0] for sight in self._recent)
             corners = as_quad(self._reader.aim.corners)
-            hands = ranks_in(self._reader.read(sight.frame.image) for sight in self._recent)
-            self._record(Glimpse(t=self.t, frames=frames, corners=corners, lit=tuple(sorted(lit)), hands=hands))
+            rows = ranks_in(self._reader.read(sight.frame.image) for sight in self._recent)
+            self._record(Glimpse(t=self.t, frames=frames, corners=corners, lit=tuple(sorted(lit)), rows=rows))
 
     def _rested(self) -> float:
         return self.t - self._rest.frame.t + 1e-6 if self._rest else 0.0

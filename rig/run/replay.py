@@ -48,7 +48,7 @@ def _read_again(run: Path, session: Session, event: Event) -> Event | None:
     if isinstance(event, Glimpse):
         lit = [{name for name, on in reader.lamps(glance).items() if on} for glance in glances]
         return event.model_copy(
-            update={"lit": tuple(sorted(set.intersection(*lit))), "hands": ranks_in(map(reader.read, frames))}
+            update={"lit": tuple(sorted(set.intersection(*lit))), "rows": ranks_in(map(reader.read, frames))}
         )
     pages = [text.read_page(glance.screen) for glance in glances]
     return event.model_copy(

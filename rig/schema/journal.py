@@ -3,12 +3,13 @@
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rig.games.blackjack.profile import Profile
 from rig.schema.base import Model
 from rig.schema.bench import Corners, Quad
 from rig.schema.cards import Cards
+from rig.schema.format1_readings import migrate_glimpse
 from rig.schema.money import Amount
 from rig.schema.reading import Reading
 
@@ -91,8 +92,10 @@ class Glimpse(Timed):
     frames: tuple[str, ...]
     corners: Quad
     lit: tuple[str, ...]
-    hands: tuple[tuple[str, ...], ...]
-    """The ranks of the player's cards, where both frames show the same."""
+    rows: dict[str, tuple[str, ...]]
+    """The ranks in each row of cards, by region name, where both frames show the same."""
+
+    _from_format_1 = model_validator(mode="before")(migrate_glimpse)
 
 
 class HelpPage(Timed):
