@@ -8,6 +8,7 @@ from hil_tests.table.clear_table import PROFILE, STACKED, by_camera, judged, mat
 from hil_tests.table.mishaps import MISHAPS
 from rig.emulator.table import faults
 from rig.emulator.table.faults import FOLD, KICKER, REFUSED, TABLE_FAULTS, TAKEN, TIE
+from rig.schema.journal import Pruned, Resume
 from rig.table.audit.auditor import CLAUSES
 from rig.table.play.improvise import improvise
 from rig.table.schema.events import Entry, TableCard, ZoneReading
@@ -205,3 +206,22 @@ def test_a_sixth_board_card_fails_unless_it_may_be_a_players_own(tossed, verdict
         )
 
     assert judged(relaid(played(match(KICKER)), change)).verdict == verdict
+
+
+def test_a_resumed_run_leaves_out_the_hand_that_was_cut_short_and_assumes_nothing_of_the_break():
+    first = played(match(KICKER, TAKEN, KICKER))
+    cut = max(n for n, event in enumerate(first) if event.event == "entry" and event.word == "raise")
+    resume = Resume(
+        t=first[cut].t + 1, version="", began="", command="", corners="full", models={}, inconclusive_limit=0
+    )
+    later = [event.model_copy(update={"t": event.t + resume.t}) for event in played(match(FOLD, KICKER))]
+    result = judged([*first[:cut], resume, *later])
+    assert (result.verdict, result.rounds.played, result.partial_rounds) == ("pass", 4, 1)
+
+
+def test_a_pruned_frame_is_not_referred_to():
+    events = played(match(KICKER, FOLD, FOLD))
+    gone = tuple(judged(events).hands[0].frames.values())
+    result = judged([*events[:-1], Pruned(t=events[-1].t, frames=gone), events[-1]])
+    assert (result.hands[0].frames, result.round_list[0].frame, result.verdict) == ({}, None, "pass")
+    assert result.pruned_frames == len(gone) and result.hands[1].frames

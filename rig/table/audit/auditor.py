@@ -3,28 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rig.schema.journal import NO_END, End, Note, Plan, Timed, Trouble
-from rig.schema.result import Advisory, ClauseResult, Finding, Result, RoundResult, tally, verdict_of
+from rig.judging.scoreboard import Scoreboard
+from rig.schema.journal import Note, Plan, Pruned, Resume, Timed
+from rig.schema.result import Advisory, Result, RoundResult
 from rig.table.audit import betting, cards, cube, game, pot, stacks
-from rig.table.audit.case import Books, Case, Clause
+from rig.table.audit.case import Books, Case
+from rig.table.audit.clauses import DESIGNATED, TABLE_CLAUSES
 from rig.table.audit.still import seat_zones
 from rig.table.audit.tracker import Hand, Tracker
 from rig.table.schema.events import TableStart
 from rig.table.schema.profile import GAME, TableProfile, other
 from rig.table.schema.record import HandRecord
 
-CLAUSES: dict[Clause, tuple[str, str]] = {
-    "hupc.1": ("A designated table", "the operator's word: `designated = true` in the profile"),
-    "hupc.2": ("A dealer and two players", "a hand in which both players' cards are seen"),
-    "hupc.3": ("Equal wagers within the limit, and equal chips", "the start of a game, keyed or with its chips laid flat"),
-    "hupc.4-play": ("No-limit hold'em: cards, betting, the winner and the pot", "a hand that is seen to its end"),
-    "hupc.4-blinds": ("The blinds double every 15 minutes", "a game from its first deal, with the blinds keyed or laid flat"),
-    "hupc.5": ("Who may challenge, when, and at what cost", "a challenge, and a record of who had looked"),
-    "hupc.6": ("The cube shows the number of increases", "an accepted challenge"),
-    "hupc.7": ("The end of the game, and the prize", "a game that is played to its end"),
-    "hupc.8": ("The winner stays or leaves", "`stay` or `leave` keyed after a game"),
-}  # fmt: skip
-"""Each one's subject, and what it takes to exercise it."""
+CLAUSES = {clause.id: (clause.title, clause.needs) for clause in TABLE_CLAUSES}
 
 
 def _play(case: Case) -> tuple[int | None, int | None]:
@@ -53,7 +44,7 @@ def judge(hand: Hand, books: Books, profile: TableProfile) -> Case:
     case = Case(hand, game.books_for(hand, books), profile)
     books = case.books
     if hand.muddled:
-        case.doubt("hupc.4-play", hand.muddled)
+        case.notes.doubt(hand.muddled)
     if books.keyed and not hand.entries:
         case.doubt("hupc.4-play", "nothing was keyed for this hand, though the one before had entries")
         books.lose_track()
@@ -94,57 +85,54 @@ class TableAuditor:
     def __init__(self, start: TableStart) -> None:
         self.start, self.profile = start, start.profile
         self.tracker, self._books = Tracker(start.profile), Books()
-        self._plans: list[Plan] = []
-        self._end: End | None = None
-        self._troubles: list[Trouble] = []
-        self._partial = 0
-        self._doubted: set[Clause] = set()
-        self.rounds: list[RoundResult] = []
+        self._scoreboard = Scoreboard(start, GAME, start.profile.name, TABLE_CLAUSES, ())
+        self.rounds = self._scoreboard.rounds
+        self.findings = self._scoreboard.findings
+        self.coverage = self._scoreboard.coverage
         self.hands: list[HandRecord] = []
-        self.findings: list[Finding] = []
-        self.advisories: list[Advisory] = []
-        self.coverage: Counter[str] = Counter()
+        self._plans: list[Plan] = []
+        self._pruned: set[str] = set()
+        self._just_joined = True
 
     def feed(self, event: Timed) -> None:
+        self._scoreboard.feed(event)
         self.tracker.feed(event)
-        if isinstance(event, End):
-            self._end = event
-        elif isinstance(event, Plan):
+        if isinstance(event, Plan):
             self._plans.append(event)
-        elif isinstance(event, Trouble):
-            self._troubles.append(event)
+        elif isinstance(event, Pruned):
+            self._pruned.update(event.frames)
+        elif isinstance(event, Resume):
+            self._resume()
         elif isinstance(event, Note):
-            self.advisories.append(Advisory(round=self.tracker.finished + 1, clause=None, message=event.text))
+            advisory = Advisory(round=self.tracker.finished + 1, clause=None, message=event.text)
+            self._scoreboard.advisories.append(advisory)
         for hand in self.tracker.ready(event.t):
             self._close(hand)
 
-    def _close(self, hand: Hand) -> None:
+    def _resume(self) -> None:
+        """Anything may have happened while the rig was away."""
+        for hand in self.tracker.rest():
+            self._close(hand, interrupted=True)
+        self.tracker.restart()
+        self._plans.clear()
+        self._books.lose_track()
+        self._books.stacks, self._books.keyed = None, False
+        self._just_joined = True
+
+    def _close(self, hand: Hand, interrupted: bool = False) -> None:
         case, number = judge(hand, self._books, self.profile), len(self.rounds) + 1
-        self._books = case.books
-        joined_late = not (hand.before or self.rounds or self._partial)
-        if hand.during and (joined_late or not hand.after) and case.doubts and not (case.breaches or self._plans):
-            message = f"one hand is not counted: the watch {'began' if joined_late else 'ended'} in the middle of it"
-            self.advisories.append(Advisory(round=number, clause=None, message=message))
-            self._partial += 1
+        self._books, notes = case.books, case.notes
+        joined_late, self._just_joined = self._just_joined and not hand.before, False
+        if interrupted and not hand.after and not notes.breaches:
+            self._scoreboard.leave_out(number, "one hand is not counted: the run was cut short in the middle of it")
             return
-        for breach in case.breaches:
-            self.findings.append(
-                Finding(
-                    round=number,
-                    clause=breach.clause,
-                    kind="rule" if breach.in_text else "profile",
-                    expected=breach.expected,
-                    observed=breach.observed,
-                    summary=breach.summary,
-                    frame=f"frames/finding-{len(self.findings) + 1:04}.jpg",
-                    exhibits=breach.exhibits,
-                )
-            )
-        self.advisories += [Advisory(round=number, clause=clause, message=text) for clause, text in case.advisories]
-        doubted = {clause for clause, _ in case.doubts}
-        self._doubted |= doubted
-        self.coverage.update((set() if hand.muddled else case.checked - doubted) | {b.clause for b in case.breaches})
-        frames = {name: frame for name, frame in case.frames.items() if frame}
+        if hand.during and (joined_late or not hand.after) and notes.doubts and not (notes.breaches or self._plans):
+            message = f"one hand is not counted: the watch {'began' if joined_late else 'ended'} in the middle of it"
+            self._scoreboard.leave_out(number, message)
+            return
+        if self.profile.designated:
+            notes.checked.add(DESIGNATED)
+        frames = {name: frame for name, frame in case.frames.items() if frame and frame not in self._pruned}
         record = HandRecord(
             round=number,
             game=case.books.game,
@@ -155,33 +143,17 @@ class TableAuditor:
         )
         plans, self._plans = [p for p in self._plans if p.t <= hand.t], [p for p in self._plans if p.t > hand.t]
         self.hands.append(record)
-        self.rounds.append(
-            RoundResult(
-                round=number,
-                name=plans[-1].name if plans else "",
-                t=hand.t,
-                verdict="fail" if case.breaches else "inconclusive" if case.doubts else "pass",
-                reasons=(*(breach.summary for breach in case.breaches), *(reason for _, reason in case.doubts)),
-                stacked=bool(plans),
-                hands=tuple(record.hole.get(seat, ()) for seat in (1, 2)),
-                story=_story(record, "hupc.4-play" not in case.checked - {b.clause for b in case.breaches}),
-                frame=next(reversed(frames.values()), None),
-            )
+        round = RoundResult(
+            round=number,
+            name=plans[-1].name if plans else "",
+            t=hand.t,
+            verdict="pass",
+            stacked=bool(plans),
+            hands=tuple(record.hole.get(seat, ()) for seat in (1, 2)),
+            story=_story(record, "hupc.4-play" not in notes.checked - {b.topic for b in notes.breaches}),
+            frame=next(reversed(frames.values()), None),
         )
-
-    def _clause(self, clause: Clause) -> ClauseResult:
-        (title, needs), checked = CLAUSES[clause], self.coverage[clause]
-        failed = len({finding.round for finding in self.findings if finding.clause == clause})
-        unmet = (
-            "not-observable" if clause == "hupc.1" else "inconclusive" if clause in self._doubted else "not-exercised"
-        )
-        note = f"Needs {needs}." if not checked else "The operator attests to this." if clause == "hupc.1" else ""
-        if checked and clause == "hupc.2":
-            note = "The operator attests to the dealer. A third hand is looked for in the profile's vacant seats."
-        if checked and clause == "hupc.4-blinds" and not self._cases()["blind-increase"]:
-            note = "No increase was reached."
-        status = "failed" if failed else "passed" if checked else unmet
-        return ClauseResult(clause=clause, title=title, status=status, checked=checked, failed=failed, note=note)
+        self._scoreboard.add(round, notes)
 
     def _cases(self) -> dict[str, int]:
         hands, answers = self.hands, Counter(c.accepted for hand in self.hands for c in hand.challenges)
@@ -199,33 +171,11 @@ class TableAuditor:
     def finish(self) -> Result:
         for hand in self.tracker.rest():
             self._close(hand)
-        if self.profile.designated:
-            self.coverage["hupc.1"] = len(self.rounds)
-        counts = tally([round.verdict for round in self.rounds])
-        end = self._end or NO_END
-        rig_error = end.reason if end.rig_error else None
-        verdict, reason = verdict_of(self.findings, counts, rig_error, self.start.inconclusive_limit)
-        return Result(
-            verdict=verdict,
-            reason=reason,
-            ended=end.reason,
-            rig_error=rig_error,
-            partial_rounds=self._partial,
-            began=self.start.began,
-            build=self.start.build,
-            hashes=self.start.hashes,
-            troubles=tuple(self._troubles),
-            hands=tuple(self.hands),
-            game=GAME,
-            machine=self.profile.name,
-            rounds=counts,
-            findings=tuple(self.findings),
-            advisories=tuple(self.advisories),
-            coverage={clause: self.coverage[clause] for clause in CLAUSES},
-            cases=self._cases(),
-            clauses=tuple(map(self._clause, CLAUSES)),
-            round_list=tuple(self.rounds),
-        )
+        hands = []
+        for record in self.hands:
+            kept = {name: frame for name, frame in record.frames.items() if frame not in self._pruned}
+            hands.append(record.model_copy(update={"frames": kept}))
+        return self._scoreboard.result().model_copy(update={"hands": tuple(hands), "cases": self._cases()})
 
 
 def audit(start: TableStart, events: Iterable[Timed]) -> Result:

@@ -37,7 +37,7 @@ def check_button(case: Case) -> int | None:
                 in_text=False,
             )
         else:
-            case.advisories.append(("hupc.4-play", "the button did not move, or a hand was missed"))
+            case.notes.remark("the button did not move, or a hand was missed", "hupc.4-play")
             books.lose_track()
     return button
 
@@ -119,7 +119,7 @@ def check_blinds(case: Case, button: int | None) -> tuple[tuple[int, int] | None
     if not clock:
         case.unchecked.append("the blind clock: the game's first deal was not seen")
     elif due:
-        case.checked.add("hupc.4-blinds")
+        case.notes.checked.add("hupc.4-blinds")
     else:
         expected = " or ".join("{:,}/{:,}".format(*match.blinds_at(n, first)) for n in allowed)
         in_text = (
@@ -256,7 +256,7 @@ def check_betting(case: Case, button: int | None, blinds: tuple[int, int] | None
         return None
     if not (stacks and all(stacks.values()) and button and blinds):
         missing = "the button is" if not button else "the blinds are" if not blinds else "the stacks are"
-        if not case.breaches:
+        if not case.notes.breaches:
             case.doubt("hupc.4-play", f"the betting cannot be followed: {missing} not known")
         return None
     betting = Betting(stacks, button, blinds)

@@ -37,7 +37,7 @@ def _two_players(case: Case) -> None:
         if len(dealt) > 1 and was_clear and dealt[0].held("board") == 0:
             case.fail("hupc.2", "the deal", "two hands", "a third, at a vacant seat", CAMERA, dealt[-1], zone)
     if all(any(still.held(zone) for still in hand.during) for zone in seat_zones("cards")):
-        case.checked.add("hupc.2")
+        case.notes.checked.add("hupc.2")
     else:
         case.doubt("hupc.2", "the camera did not see both players' cards")
 
@@ -192,6 +192,6 @@ def find_outcome(case: Case, called_down: bool) -> Outcome | None:
     if gone and not both_shown and (not called_down or other(gone) in hole) and gone not in hole:
         case.fact("fold", f"seat {gone}", seen=True)
         return Outcome((other(gone),), f"seat {gone}'s cards were given up")
-    if not case.breaches:
+    if not case.notes.breaches:
         case.doubt("hupc.4-play", "neither a fold nor both hands of a showdown were seen")
     return None

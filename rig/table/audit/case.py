@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
 
-from rig.schema.result import Exhibit
+from rig.judging.notes import Breach, Cause, Notes
 from rig.table.audit.still import Still
 from rig.table.audit.tracker import Hand
 from rig.table.rules.match import Cube
@@ -51,30 +51,12 @@ class Books:
         self.began = self.wager = self.button = self.place = self.face = self.cube.holder = self.winner = None
 
 
-@dataclass(frozen=True)
-class Breach:
-    clause: Clause
-    context: str
-    expected: str
-    observed: str
-    source: str
-    exhibits: tuple[Exhibit, ...]
-    in_text: bool
-
-    @property
-    def summary(self) -> str:
-        return f"{self.context}: expected {self.expected}, saw {self.observed} ({self.source})"
-
-
 @dataclass
 class Case:
     hand: Hand
     books: Books
     profile: TableProfile
-    breaches: list[Breach] = field(default_factory=list)
-    doubts: list[tuple[Clause, str]] = field(default_factory=list)
-    advisories: list[tuple[Clause, str]] = field(default_factory=list)
-    checked: set[Clause] = field(default_factory=set)
+    notes: Notes = field(default_factory=Notes)
     unchecked: list[str] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     record: dict[str, Any] = field(default_factory=dict)
@@ -96,16 +78,16 @@ class Case:
         in_text: bool = True,
     ) -> None:
         exhibits = still.exhibits(*zones) if still else ()
-        self.breaches.append(Breach(clause, context, expected, observed, source, exhibits, in_text))
-        self.checked.add(clause)
+        self.notes.fail(Breach(clause, context, expected, observed, exhibits, in_text, source=source))
 
-    def doubt(self, clause: Clause, reason: str) -> None:
-        if (clause, reason) not in self.doubts:
-            self.doubts.append((clause, reason))
+    def doubt(self, clause: Clause, reason: str, cause: Cause = Cause.UNREAD) -> None:
+        self.notes.doubt(reason, cause, clause)
 
     def dispute(self, clause: Clause, what: str, keyed: str, seen: str, astray: bool = False) -> None:
         """Either account may be the wrong one, so nothing in this hand can fail on the entries alone."""
-        self.doubt(clause, f"{what}: the {self.hand.source} has {keyed}, and the camera shows {seen}")
+        self.doubt(
+            clause, f"{what}: the {self.hand.source} has {keyed}, and the camera shows {seen}", Cause.CONTRADICTED
+        )
         self.disputed, self.astray = True, self.astray or astray
 
     def fact(self, what: str, value: object, *, keyed: bool = False, seen: bool = False) -> None:
@@ -116,16 +98,16 @@ class Case:
 
     def withdraw_unsafe(self) -> None:
         """A breach without a frame, or with an innocent explanation, is only a doubt."""
-        for breach in list(self.breaches):
+        for breach in list(self.notes.breaches):
             by_cards = breach.source == CAMERA and "board" in breach.exhibits[0].regions if breach.exhibits else False
             if (
                 not breach.exhibits
                 or self.hand.muddled
-                or (self.disputed and CAMERA not in breach.source)
+                or (self.disputed and CAMERA not in (breach.source or ""))
                 or (self.astray and not by_cards)
             ):
-                self.breaches.remove(breach)
-                self.doubt(breach.clause, f"not certain: {breach.summary}")
+                self.notes.breaches.remove(breach)
+                self.notes.doubt(f"not certain: {breach.summary}", topic=breach.topic)
 
 
 def pair(values: Mapping[int, object]) -> str:

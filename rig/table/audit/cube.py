@@ -194,11 +194,11 @@ def _check_face(case: Case, offers: list[Offer]) -> None:
         case.unchecked.append("the cube's face: an earlier challenge may have been missed")
     elif due > CUBE_FACES:
         if offers:
-            case.advisories.append(("hupc.6", f"increase {due} is more than the cube can show"))
+            case.notes.remark(f"increase {due} is more than the cube can show", "hupc.6")
     elif due in faces:
         if offers or books.face != due:
             case.fact("cube's face", due, seen=True)
-            case.checked.add("hupc.6")
+            case.notes.checked.add("hupc.6")
     elif not offers and faces[0] == books.face:
         pass
     elif not _sure_face(stills[0]):
@@ -254,7 +254,7 @@ def check_challenges(case: Case, big_blind: int | None) -> int | None:
             books.cube.accept(offer.seat)
             _check_cost(case, offer, offer is offers[-1])
         books.counted &= offer.accepted is not None
-        case.checked.add("hupc.5")
+        case.notes.checked.add("hupc.5")
     _check_face(case, offers)
     case.record |= {
         "challenges": tuple(Challenge(seat=offer.seat, accepted=offer.accepted) for offer in offers),

@@ -79,7 +79,7 @@ def check_wagers(case: Case) -> None:
         )
     else:
         case.fact("initial wagers", pair(wagers), keyed=wagers is keyed, seen=bool(seen))
-        case.checked.add("hupc.3")
+        case.notes.checked.add("hupc.3")
 
 
 def check_still_on(case: Case) -> None:
@@ -104,7 +104,7 @@ def _check_prize(case: Case, entry: Entry) -> None:
     case.fact("prize", f"{entry.amount:,} to seat {entry.seat}", keyed=True)
     case.record["prize"], books.paid = entry.amount, True
     if not books.winner:
-        if books.stacks and not case.doubts:
+        if books.stacks and not case.notes.doubts:
             context = f"stacks of {pair(books.stacks)}, and no challenge rejected"
             case.fail(
                 "hupc.7", context, "the game to go on", "the prize paid", hand.source, still, *seat_zones("stack")
@@ -133,7 +133,7 @@ def _check_seat(case: Case, winner: int) -> None:
     choices = {entry.seat: entry for entry in hand.keyed("stay", "leave")}
     if winner in choices:
         case.fact("the winner", f"{choices[winner].word}s", keyed=True)
-        case.checked.add("hupc.8")
+        case.notes.checked.add("hupc.8")
     elif (loser := choices.get(other(winner))) and loser.word == "stay":
         expected = f"seat {winner} to stay or give up the seat"
         case.fail(
@@ -159,7 +159,7 @@ def check_ending(case: Case, forfeited: int | None) -> None:
             f"seat {forfeited} rejected a challenge" if forfeited else f"seat {books.winner} won all the chips"
         )
         case.fact("game over", books.ending, keyed=bool(hand.entries), seen=bool(hand.during))
-        case.checked.add("hupc.7")
+        case.notes.checked.add("hupc.7")
     if prizes := hand.keyed("prize"):
         _check_prize(case, prizes[-1])
     elif ends_here and hand.entries:

@@ -181,13 +181,13 @@ def check_pot(case: Case, outcome: Outcome | None, betting: Betting | None) -> d
     if betting and staked and staked > betting.matched:
         case.dispute("hupc.4-play", "the pot", f"{2 * betting.matched:,}", f"{2 * staked:,}")
         betting = due = None
-    troubles = len(case.breaches) + len(case.doubts)
+    troubles = len(case.notes.breaches) + len(case.notes.doubts)
     awards = hand.keyed("award")
     if awards:
         _check_awards(
             case, outcome, betting, push if push and (push.firm or push.closing) else None, bool(due and closing == due)
         )
-    if push and troubles == len(case.breaches) + len(case.doubts):
+    if push and troubles == len(case.notes.breaches) + len(case.notes.doubts):
         _check_push(case, outcome, push, opening, staked)
     if not push and not awards:
         case.doubt("hupc.4-play", "which way the pot went was neither seen nor keyed")
@@ -196,7 +196,7 @@ def check_pot(case: Case, outcome: Outcome | None, betting: Betting | None) -> d
         "winners": outcome.winners,
         "pot": 2 * (betting.matched if betting else max(gain, staked or 0)) or None,
     }
-    if troubles < len(case.breaches) + len(case.doubts):
+    if troubles < len(case.notes.breaches) + len(case.notes.doubts):
         return closing
     if due and closing and closing != due:
         case.dispute("hupc.4-play", "the stacks after the hand", pair(due), pair(closing))
@@ -208,5 +208,5 @@ def check_pot(case: Case, outcome: Outcome | None, betting: Betting | None) -> d
         keyed=bool(awards),
         seen=bool(push and push.to == outcome.winners),
     )
-    case.checked.add("hupc.4-play")
+    case.notes.checked.add("hupc.4-play")
     return closing or due

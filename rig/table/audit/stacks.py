@@ -66,7 +66,7 @@ def check_issue(case: Case) -> None:
         )
     else:
         case.fact("chips issued", pair(books.stacks), keyed=bool(keyed), seen=bool(seen))
-        case.checked.add("hupc.3")
+        case.notes.checked.add("hupc.3")
 
 
 def check_opening(case: Case) -> None:
@@ -104,7 +104,8 @@ def check_closing(case: Case, closing: dict[int, int] | None) -> dict[int, int] 
         case.fact(
             "stacks after",
             pair(closing),
-            keyed=closing not in counts or ("moves" in case.record and not case.breaches and not case.doubts),
+            keyed=closing not in counts
+            or ("moves" in case.record and not case.notes.breaches and not case.notes.doubts),
             seen=closing in counts,
         )
     if not keyed:

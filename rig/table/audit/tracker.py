@@ -126,6 +126,11 @@ class Tracker:
         elif isinstance(event, Gap):
             self._gaps.append(event)
 
+    def restart(self) -> None:
+        """Forget the table, as after a break in the run. Take the `rest` first."""
+        self.still = self._blind_since = None
+        self._between, self._backs, self._gaps = [], {}, []
+
     def flush(self) -> None:
         if self._looks:
             self.still, self._looks = next_still(self.still, self._looks, self.profile), []
