@@ -15,6 +15,7 @@ from rig.games.blackjack.profile import Profile
 from rig.run.runs import drive, open_session, wired
 from rig.run.session import Session, Setup
 from rig.schema.bench import ActuatorSettings, KeypadSettings, SasSettings
+from rig.schema.journal import Outcome
 from rig.schema.result import Result
 from rig.table.audit.tracker import LONGEST_BLINK
 from rig.table.play.runs import Match, TableSession, TableSetup, conduct
@@ -44,11 +45,11 @@ def run_table_demo(
 ) -> tuple[Result, Path]:
     session = TableSession(setup, out, clock)
 
-    def work(session: TableSession) -> str:
+    def work(session: TableSession) -> Outcome:
         with serve_port(emulator.responder.receive) as port, serve_port(emulator.keypad) as entries:
             keys = ActuatorSettings(port=port), emulator.stack
             return conduct(
                 session, emulator, KeypadSettings(port=entries) if keypad else None, keys, match, 0.8 * LONGEST_BLINK
             )
 
-    return session.run(work), session.folder.path
+    return session.run(work, match.length), session.folder.path

@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from hil_tests.clear_view import DELUXE, Bench
 from hil_tests.console.browser import launch
+from rig.record.visit import read_result
 
 NAME = "<script>alert(1)</script> $x^ win"
 WIN = {"name": NAME, "deck": "TS 9D QH KC", "actions": "stand"}
@@ -45,6 +46,7 @@ def changes(ran):
         ("short sound", (0, {"fixed": ["sd.4"]})),
         ("sound short short-again", (0, {"still_failing": ["sd.4"]})),
         ("short no-push", (1, {"new": ["sd.6-push"], "fixed": ["sd.4"]})),
+        ("short unreached", (3, {"not_retested": ["sd.4"]})),
         ("no-push unreached", (3, {"not_retested": ["sd.6-push"]})),
         ("no-push unreached no-push", (0, {"still_failing": ["sd.6-push"]})),
         ("short sound short-again", (1, {"new": ["sd.4"]})),
@@ -55,12 +57,43 @@ def test_each_failure_is_told_apart(rig, nights, runs, expected):
     assert changes(rig("compare", *(nights / name for name in runs.split()), "--json")) == expected
 
 
-def test_a_fix_is_sure_only_if_the_round_that_failed_has_passed(rig, nights):
-    sure = [
-        rig("compare", nights / "short", nights / run, "--json").json["fixed"][0]["sure"]
-        for run in ("sound", "unreached")
+def rewritten(run, to, **changes):
+    """A copy of a run's result, with some of its fields changed."""
+    to.mkdir()
+    (to / "result.json").write_text(read_result(run).model_copy(update=changes).model_dump_json())
+    return to
+
+
+def test_a_named_round_that_was_not_judged_clears_nothing(rig, nights, tmp_path):
+    win, push = read_result(nights / "sound").round_list
+    rounds = (win.model_copy(update={"verdict": "inconclusive"}), push)
+    later = rewritten(nights / "sound", tmp_path / "later", round_list=rounds)
+    assert changes(rig("compare", nights / "short", later, "--json")) == (3, {"not_retested": ["sd.4"]})
+
+
+@pytest.mark.parametrize(("status", "checked"), [("not-exercised", 0), ("inconclusive", 1)])
+def test_a_clause_that_did_not_pass_clears_nothing(rig, nights, tmp_path, status, checked):
+    clauses = [
+        c.model_copy(update={"status": status, "checked": checked}) for c in read_result(nights / "sound").clauses
     ]
-    assert sure == [True, False]
+    later = rewritten(nights / "sound", tmp_path / "later", clauses=tuple(clauses))
+    assert changes(rig("compare", nights / "short", later, "--json")) == (3, {"not_retested": ["sd.4"]})
+
+
+def test_a_repeat_that_was_never_reached_is_not_cleared_by_the_first(rig, nights, tmp_path):
+    result = read_result(nights / "short")
+    failed = result.round_list[0]
+    rounds = (failed.model_copy(update={"round": 0, "verdict": "pass"}), failed)
+    before = rewritten(nights / "short", tmp_path / "before", round_list=rounds)
+    assert changes(rig("compare", before, nights / "sound", "--json")) == (3, {"not_retested": ["sd.4"]})
+
+
+def test_a_few_rounds_give_an_unsure_fix_and_in_an_unfinished_run_none(rig, nights, tmp_path):
+    clauses = tuple(c.model_copy(update={"checked": 50}) for c in read_result(nights / "unnamed").clauses)
+    rare = rewritten(nights / "unnamed", tmp_path / "rare", clauses=clauses)
+    stopped = rewritten(nights / "sound", tmp_path / "stopped", verdict="inconclusive")
+    assert [fix["sure"] for fix in rig("compare", rare, nights / "sound", "--json").json["fixed"]] == [False]
+    assert changes(rig("compare", rare, stopped, "--json")) == (3, {"not_retested": ["sd.6-push"]})
 
 
 def test_builds_are_pooled_with_their_trend(rig, nights):

@@ -102,8 +102,10 @@ def test_a_fleet_that_is_stopped_reports_and_is_not_green(tmp_path):
         until((tmp_path / "night/jobs/running/frames/000012.jpg").exists)
         fleet.terminate()
         result = json.loads(fleet.stdout.read())
-        assert (fleet.wait(), verdicts(result)) == (4, {"running": "rig-error", "queued": "rig-error"})
-    assert result["jobs"][0]["rounds"]["passed"] > 0
+        assert (fleet.wait(), verdicts(result)) == (3, {"running": "inconclusive", "queued": "inconclusive"})
+    job = result["jobs"][0]
+    assert job["rounds"]["passed"] > 0
+    assert f"after {job['rounds']['played']} of 1000 rounds" in job["reason"]
 
 
 @contextmanager

@@ -77,10 +77,10 @@ class ClearTable:
 def played(script, logic=Game, seed=0):
     """The journal's events."""
     view = ClearTable(logic, seed)
-    reason = Conductor(
+    outcome = Conductor(
         PROFILE, view, view.clock, lambda event: view.events.append(event), print, Keys(view, view.table.stack), 30
     ).run(script, seed)
-    return [*view.events, End(t=view.clock.now(), reason=reason)]
+    return [*view.events, End(t=view.clock.now(), reason=outcome.reason, ending=outcome.ending)]
 
 
 def judged(events, profile=PROFILE):

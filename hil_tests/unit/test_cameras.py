@@ -1,5 +1,8 @@
 """Cameras that misbehave."""
 
+import re
+import subprocess
+from contextlib import closing
 from types import SimpleNamespace
 
 import cv2
@@ -7,9 +10,9 @@ import numpy as np
 import pytest
 
 from rig.devices import usb
-from rig.devices.camera import public_name
+from rig.devices.camera import VideoFile, public_name
 from rig.devices.clock import VirtualClock
-from rig.devices.frames import Frame
+from rig.devices.frames import EndOfVideo, FilmCutShort, Frame
 from rig.devices.watchdog import Watchdog
 from rig.errors import RigError
 from rig.schema.bench import CameraSettings
@@ -118,3 +121,45 @@ def test_a_camera_is_found_by_name_after_a_replug_and_its_settings_are_read_back
 def test_a_name_that_fits_no_one_camera_lists_those_attached(webcams, name, count):
     with pytest.raises(RigError, match=f"{count} cameras have.*Lid.*HD Pro C920"):
         usb.open_usb(CameraSettings(source=f"usb:{name}"), print)
+
+
+def write_film(path, *options):
+    """Twenty seconds of moving pattern, at 25 frames a second."""
+    picture = ["-f", "lavfi", "-i", "testsrc2=duration=20:size=160x120:rate=25"]
+    subprocess.run(["ffmpeg", "-v", "error", *picture, *options, path], check=True)
+    return path
+
+
+def ending_of(path):
+    with closing(VideoFile(path)) as film:
+        try:
+            while True:
+                film.frame()
+        except EndOfVideo as end:
+            return end
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.mp4", ("-movflags", "+faststart")), ("a.avi", ("-c:v", "mjpeg")), ("a.mkv", ())]
+)
+def test_a_film_that_is_cut_short_says_what_was_not_watched(tmp_path, name, options):
+    film = write_film(tmp_path / name, *options)
+    assert not isinstance(ending_of(film), FilmCutShort)
+    film.write_bytes(film.read_bytes()[: int(0.45 * film.stat().st_size)])
+    end = ending_of(film)
+    assert isinstance(end, FilmCutShort)
+    assert re.search(r"0:0[5-9] to 0:20 was not watched", str(end))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("longer-sound.mkv", ("-f", "lavfi", "-i", "sine=duration=21")),
+        ("varying-rate.mkv", ("-vf", "select='lt(t,5)+not(mod(n,5))'", "-vsync", "vfr")),
+        ("varying-rate.mp4", ("-vf", "select='lt(t,5)+not(mod(n,5))'", "-vsync", "vfr")),
+        ("no-length.mkv", ("-live", "1")),
+        ("stream.ts", ()),
+    ],
+)
+def test_a_whole_film_with_an_inexact_header_is_not_cut_short(tmp_path, name, options):
+    assert type(ending_of(write_film(tmp_path / name, *options))) is EndOfVideo

@@ -67,7 +67,7 @@ def test_a_journal_cut_short_by_a_crash_keeps_its_rounds_and_is_a_rig_error(run,
 
 
 def test_a_newer_journal_is_refused_by_name(run, tmp_path):
-    (tmp_path / "journal.jsonl").write_text((run / "journal.jsonl").read_text().replace('"format":1', '"format":9', 1))
+    (tmp_path / "journal.jsonl").write_text((run / "journal.jsonl").read_text().replace('"format":2', '"format":9', 1))
     with pytest.raises(InputError, match="format 9"):
         read_journal(tmp_path)
 

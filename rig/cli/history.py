@@ -11,7 +11,7 @@ import typer
 from rig.cli.common import Json, Out, console, print_json, print_table, warn
 from rig.errors import InputError
 from rig.judging import compare as comparing
-from rig.judging.compare import Outcome
+from rig.judging.compare import RunSummary
 from rig.record import manifest
 from rig.record.folder import claim_folder
 from rig.record.history import JOBS, is_fleet, read_fleet_result, runs_in
@@ -23,32 +23,32 @@ from rig.schema.result import EXIT_CODES
 NAMES_PRINTED = 20
 
 
-def _outcome(folder: Path) -> Outcome:
+def _summary(folder: Path) -> RunSummary:
     label = folder.resolve().name
     if not is_fleet(folder):
         result = read_result(folder)
-        outcome = Outcome(label, result.began, result.build, result.verdict)
-        outcome.add(result, folder.as_posix())
-        return outcome
+        summary = RunSummary(label, result.began, result.build, result.verdict)
+        summary.add(result, folder.as_posix())
+        return summary
     fleet = read_fleet_result(folder)
-    outcome = Outcome(label, fleet.began, fleet.build, fleet.verdict)
+    summary = RunSummary(label, fleet.began, fleet.build, fleet.verdict)
     for job in (job for job in fleet.jobs if job.folder):
-        outcome.add(read_result(at := folder / JOBS / job.name), at.as_posix(), job.name)
-    return outcome
+        summary.add(read_result(at := folder / JOBS / job.name), at.as_posix(), job.name)
+    return summary
 
 
-def _outcomes(folder: Path) -> list[Outcome]:
+def _summaries(folder: Path) -> list[RunSummary]:
     if (runs := runs_in(folder)) == [folder]:
-        return [_outcome(folder)]
-    outcomes = []
+        return [_summary(folder)]
+    summaries = []
     for run in runs:
         try:
-            outcomes.append(_outcome(run))
+            summaries.append(_summary(run))
         except InputError as error:
             # If the last night crashed, the one before it must not speak for it.
             warn(str(error))
-            outcomes.append(Outcome(run.name, _last_written(run), "", "rig-error"))
-    return sorted(outcomes, key=lambda outcome: outcome.began)
+            summaries.append(RunSummary(run.name, _last_written(run), "", "rig-error"))
+    return sorted(summaries, key=lambda summary: summary.began)
 
 
 def _last_written(folder: Path) -> str:
@@ -65,17 +65,17 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Show what is new, fixed and still failing in the last run, and the trends. Exits 1 if a failure is new."""
-    outcomes = [outcome for folder in runs for outcome in _outcomes(folder)]
-    latest = outcomes[-1]
+    summaries = [summary for folder in runs for summary in _summaries(folder)]
+    latest = summaries[-1]
     if builds:
-        for outcome in (outcome for outcome in outcomes if outcome.counts and not outcome.build):
-            raise InputError(f"{outcome.label}: has no build label; runs are given one with --build")
-        outcomes = comparing.by_build(outcomes)
-    if len(outcomes) < 2:
+        for summary in (summary for summary in summaries if summary.counts and not summary.build):
+            raise InputError(f"{summary.label}: has no build label; runs are given one with --build")
+        summaries = comparing.by_build(summaries)
+    if len(summaries) < 2:
         raise InputError(f"there is only one {'build' if builds else 'run'}, so nothing to compare it with")
-    if latest.games and (before := {game for o in outcomes[:-1] for game in o.games}) and not before & latest.games:
+    if latest.games and (before := {game for o in summaries[:-1] for game in o.games}) and not before & latest.games:
         raise InputError(f"{latest.label} is of {', '.join(sorted(latest.games))}, and no earlier run is")
-    comparison, folder = comparing.compare(outcomes), claim_folder(out, "compare")
+    comparison, folder = comparing.compare(summaries), claim_folder(out, "compare")
     write_comparison(folder, comparison)
     if as_json:
         print_json(comparison.model_dump(mode="json") | {"folder": str(folder)})

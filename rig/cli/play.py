@@ -32,7 +32,7 @@ from rig.report.record import write_record
 from rig.run import replay as replaying
 from rig.run.joint import run_both
 from rig.run.remote import Remote, tether
-from rig.run.runs import run_bench, watch_bench
+from rig.run.runs import planned_rounds, run_bench, watch_bench
 from rig.run.session import Setup
 from rig.schema.bench import parse_size
 from rig.schema.journal import Source, Stations
@@ -87,12 +87,6 @@ def _size(text: str | None) -> int | None:
         raise InputError(f"--disk-budget: {error}") from None
 
 
-def _total(programme: Programme) -> int | None:
-    if programme.script and not programme.then_free:
-        return min(programme.script.length, programme.rounds or MOST_ROUNDS)
-    return None if programme.cover else programme.rounds
-
-
 @dataclass
 class _Runs:
     """A command's work at a cabinet, at a table, or at both."""
@@ -125,6 +119,7 @@ class _Runs:
                     progress=progress,
                     warn=warn,
                     remote=remote,
+                    stop=stop,
                     sources=self.sources,
                     build=self.build,
                 )
@@ -135,7 +130,7 @@ class _Runs:
                     self.table[0],
                     self.log,
                     table.prompt,
-                    stop,
+                    stop=stop,
                     models=self.models,
                     warn=warn,
                     sources=self.table_sources,
@@ -193,7 +188,7 @@ def demo(
     elif rounds is None and not (script and not cover):
         programme = replace(programme, rounds=COVER_ROUNDS if cover else DEMO_ROUNDS)
     console(stderr=True).print(f"{game}, {emulator.skin} skin, seed {seed}" + (f", fault {fault}" if fault else ""))
-    runs.total, runs.sources = _total(programme), _script_source(script_file, script)
+    runs.total, runs.sources = planned_rounds(programme), _script_source(script_file, script)
     runs.cabinet = profile, lambda setup, to: run_demo(emulator, clock, setup, programme, to)
     conclude(*runs.go(out, tethered=tethered), as_json)
 
@@ -242,7 +237,7 @@ def run(
             script, most, bool(cover), strategy, cover, minutes, amount("--max-staked", max_staked), stake
         )
         runs.total, runs.cabinet = (
-            _total(programme),
+            planned_rounds(programme),
             (profile, lambda setup, to: run_bench(bench_file, bench, setup, programme, to, resume)),
         )
         runs.sources = _script_source(script_file, script)

@@ -10,7 +10,7 @@ import mss
 import numpy as np
 
 from rig.devices.clock import Clock
-from rig.devices.frames import Camera, EndOfVideo, Frame
+from rig.devices.frames import Camera, EndOfVideo, FilmCutShort, Frame
 from rig.devices.lens import Straightened
 from rig.devices.line import Report
 from rig.devices.usb import open_usb
@@ -22,6 +22,9 @@ FRAME_WAIT = 10.0
 CAPTURE_RATE = 20
 VIDEO_RATE = 10
 """A film is thinned to this many frames a second."""
+HEADER_SLACK_SECONDS = 2.0
+HEADER_SLACK_SHARE = 0.02
+"""A whole film may fall short of its header by the larger of these, as when its sound outlasts its picture."""
 
 
 class LiveCamera:
@@ -66,6 +69,10 @@ class LiveCamera:
         self._thread.join(FRAME_WAIT)
 
 
+def _minutes(seconds: float) -> str:
+    return f"{round(seconds) // 60}:{round(seconds) % 60:02}"
+
+
 class VideoFile:
     """Frames carry the film's own time."""
 
@@ -78,16 +85,45 @@ class VideoFile:
         if not self._capture.isOpened() or not self._capture.grab():
             raise InputError(f"{path}: not a video that can be decoded")
         self._due = 0.0
+        self._reached = 0.0
+        self._frames_read = 1
+
+        self._frames_promised = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self._rate = self._capture.get(cv2.CAP_PROP_FPS)
+        self._length: float | None = None
+        """In seconds, by the header. A film that was recorded as a stream has none."""
+        if self._frames_promised > 0 and self._rate > 0:
+            self._length = self._frames_promised / self._rate
 
     def frame(self) -> Frame:
+        """Raises EndOfVideo after the last frame, or FilmCutShort if the header promised more."""
         while self._capture.grab():
             t = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            self._frames_read += 1
+            self._reached = max(self._reached, t)
             if t >= self._due - 1e-3:
                 got, image = self._capture.retrieve()
                 if got:
                     self._due = t + 1 / VIDEO_RATE
                     return Frame(image, t)
+        if self._is_cut_short():
+            raise FilmCutShort(f"the film is cut short or damaged, so {self.unwatched()}")
         raise EndOfVideo
+
+    def _is_cut_short(self) -> bool:
+        """Where the frame rate varies, a header's count or its length may be off, so both must fall short."""
+        if self._length is None:
+            return False
+        slack = max(HEADER_SLACK_SECONDS, HEADER_SLACK_SHARE * self._length)
+        short_of_time = self._length - self._reached > slack
+        short_of_frames = (self._frames_promised - self._frames_read) / self._rate > slack
+        return short_of_time and short_of_frames
+
+    def unwatched(self) -> str:
+        """Says which part of the film has not been read."""
+        if self._length is None or self._length < self._reached:
+            return f"all after {_minutes(self._reached)} was not watched"
+        return f"{_minutes(self._reached)} to {_minutes(self._length)} was not watched"
 
     def close(self) -> None:
         self._capture.release()
@@ -133,6 +169,10 @@ def _source(settings: CameraSettings, clock: Clock, report: Report, report_gap: 
     if not is_film(source):
         connect = partial(LiveCamera, settings, clock, report)
         return Watchdog(connect, clock, settings.freeze, settings.reconnect, report_gap)
+    return open_film(source)
+
+
+def open_film(source: str) -> VideoFile:
     if not Path(source).is_file():
         raise InputError(f'camera.source {source!r} is not "screen", "usb:NAME", a device, a URL or a file that exists')
     return VideoFile(Path(source))
@@ -141,5 +181,11 @@ def _source(settings: CameraSettings, clock: Clock, report: Report, report_gap: 
 def open_camera(
     settings: CameraSettings, clock: Clock, report: Report = lambda text: None, report_gap: Report | None = None
 ) -> Camera:
-    camera = _source(settings, clock, report, report_gap or report)
-    return Straightened(camera, settings.lens) if settings.lens else camera
+    return through_lens(_source(settings, clock, report, report_gap or report), settings)
+
+
+def through_lens(camera: Camera, settings: CameraSettings) -> Camera:
+    """The camera with its lens's distortion taken out, where that was measured."""
+    if settings.lens:
+        return Straightened(camera, settings.lens)
+    return camera

@@ -19,7 +19,11 @@ class Frame:
 
 
 class EndOfVideo(Exception):
-    pass
+    """A film has no more frames."""
+
+
+class FilmCutShort(EndOfVideo):
+    """A film ended well before its header said that it would. The message says what was not watched."""
 
 
 class Camera(Protocol):

@@ -66,7 +66,7 @@ def _station(path: Path, bench: Bench, key: str) -> Stations:
         camera = camera.model_copy(update={"source": _beside(path, camera.source)})
     if is_table and "corners" not in camera.model_fields_set:
         camera = camera.model_copy(update={"corners": "full"})
-    for part in ("sas", "table", "disk_budget", "credit_wait") if is_table else ("keypad",):
+    for part in ("sas", "table", "disk_budget", "credit_wait", "people_add_money") if is_table else ("keypad",):
         if getattr(bench, part):
             raise InputError(
                 f"{path}: {key}{part}: not for a {'table' if is_table else 'cabinet'}, which {profile.name} describes"

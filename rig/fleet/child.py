@@ -13,15 +13,17 @@ from rig.errors import InputError
 from rig.fleet.tasks import Task
 from rig.record.manifest import digest_of
 from rig.record.visit import read_result
-from rig.run.resume import STOPPED
 from rig.schema.fleet import JobResult
+from rig.schema.result import Verdict
 
 POLL = 0.5
 NOT_STARTED = "the fleet was stopped before this job ended"
 
 
 def not_run(task: Task, reason: str) -> JobResult:
-    return JobResult(name=task.name, bench=task.bench, verdict="rig-error", reason=reason)
+    """The result of a job that left none. Stopping the fleet is no fault of the rig's."""
+    verdict: Verdict = "inconclusive" if reason == NOT_STARTED else "rig-error"
+    return JobResult(name=task.name, bench=task.bench, verdict=verdict, reason=reason)
 
 
 def _run(task: Task, folder: Path, stopped: Callable[[], bool]) -> tuple[int, str]:
@@ -49,16 +51,18 @@ def run_task(task: Task, folder: Path, stopped: Callable[[], bool]) -> JobResult
         result = read_result(folder)
     except InputError:
         cause = last_words.removeprefix("rig error: ").removeprefix("error: ")
-        job = not_run(task, cause if code in (2, 4) else f"its process ended with status {code}, and left no result")
+        if code in (2, 4):
+            job = not_run(task, cause)
+        elif stopped():
+            job = not_run(task, NOT_STARTED)
+        else:
+            job = not_run(task, f"its process ended with status {code}, and left no result")
     else:
-        verdict, reason = result.verdict, result.reason
-        if result.ended.endswith(STOPPED) and verdict != "fail":
-            verdict, reason = "rig-error", "the job was stopped before its end"
         job = JobResult(
             name=task.name,
             bench=task.bench,
-            verdict=verdict,
-            reason=reason,
+            verdict=result.verdict,
+            reason=result.reason,
             rounds=result.rounds,
             folder=folder.name,
             digest=digest_of(folder),

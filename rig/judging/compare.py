@@ -22,9 +22,19 @@ class Subject(NamedTuple):
     clause: str
     case: str = ""
 
+    def same_clause(self, other: "Subject") -> bool:
+        return (self.job, self.clause) == (other.job, other.clause)
+
+
+class Failure(NamedTuple):
+    folder: str
+    finding: Finding
+    repeat: int
+    """Which of the rounds of that name it was in, from 1."""
+
 
 @dataclass
-class Outcome:
+class RunSummary:
     """As much of a run, of a fleet or of a build's runs as a comparison needs."""
 
     label: str
@@ -33,29 +43,49 @@ class Outcome:
     verdict: Verdict
     counts: list[Counts] = field(default_factory=list)
     games: set[str] = field(default_factory=set)
-    failures: dict[Subject, list[tuple[str, Finding]]] = field(default_factory=dict)
-    """Each finding with its run's folder."""
+    failures: dict[Subject, list[Failure]] = field(default_factory=dict)
     coverage: Counter[Subject] = field(default_factory=Counter)
-    cases_passed: set[tuple[str, str]] = field(default_factory=set)
+    """How many rounds exercised each clause that can be observed."""
+    cases_passed: dict[tuple[str, str], set[int]] = field(default_factory=dict)
+    """By job and name, the repeats of a scripted round that passed."""
     responses: list[float] = field(default_factory=list)
     hashes: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def add(self, result: Result, folder: str, job: str = "") -> None:
-        names = {r.round: r.name for r in result.round_list if r.name not in (CLOSING_ROUND, ROUND_IN_PLAY)}
+        cases: dict[int, tuple[str, int]] = {}
+        repeats: Counter[str] = Counter()
+        for round in result.round_list:
+            if round.name in ("", CLOSING_ROUND, ROUND_IN_PLAY):
+                continue
+            repeats[round.name] += 1
+            cases[round.round] = round.name, repeats[round.name]
+            if round.verdict == "pass":
+                self.cases_passed.setdefault((job, round.name), set()).add(repeats[round.name])
+
         for finding in result.findings:
-            subject = Subject(job, finding.clause, names.get(finding.round, ""))
-            self.failures.setdefault(subject, []).append((folder, finding))
-        self.coverage.update(
-            {Subject(job, c.clause): c.checked for c in result.clauses if c.status != "not-observable"}
-        )
-        self.cases_passed |= {(job, r.name) for r in result.round_list if r.name and r.verdict == "pass"}
+            case, repeat = cases.get(finding.round, ("", 0))
+            self.failures.setdefault(Subject(job, finding.clause, case), []).append(Failure(folder, finding, repeat))
+        for clause in result.clauses:
+            if clause.status in ("passed", "failed"):
+                self.coverage[Subject(job, clause.clause)] += clause.checked
+            elif clause.status != "not-observable":
+                self.coverage.setdefault(Subject(job, clause.clause), 0)
+
         self.counts.append(result.rounds)
         self.games.update(result.game.split(" and "))
-        self.responses += [result.response.median] if result.response else []
+        if result.response:
+            self.responses.append(result.response.median)
         self.hashes |= {(job, name): digest for name, digest in result.hashes.items()}
 
     def checked(self, subject: Subject) -> int:
         return self.coverage[Subject(subject.job, subject.clause)]
+
+    def repeats_passed(self, subject: Subject) -> set[int]:
+        return self.cases_passed.get((subject.job, subject.case), set())
+
+
+Spell = list[RunSummary]
+"""The runs in which a subject has failed since it was last cleared."""
 
 
 class Change(Model):
@@ -100,126 +130,164 @@ class Comparison(Model):
         return EXIT_CODES[self.verdict]
 
 
-def by_build(outcomes: Iterable[Outcome]) -> list[Outcome]:
+def by_build(summaries: Iterable[RunSummary]) -> list[RunSummary]:
     """Runs of one build that follow each other are pooled."""
     builds = []
-    for build, group in groupby(outcomes, lambda outcome: outcome.build):
+    for build, group in groupby(summaries, lambda summary: summary.build):
         runs = list(group)
-        pooled = Outcome(build, runs[0].began, build, worst(run.verdict for run in runs))
+        pooled = RunSummary(build, runs[0].began, build, worst(run.verdict for run in runs))
         for run in runs:
-            for subject, findings in run.failures.items():
-                pooled.failures.setdefault(subject, []).extend(findings)
+            for subject, failures in run.failures.items():
+                pooled.failures.setdefault(subject, []).extend(failures)
+            for case, repeats in run.cases_passed.items():
+                pooled.cases_passed.setdefault(case, set()).update(repeats)
             pooled.coverage.update(run.coverage)
             pooled.counts += run.counts
             pooled.responses += run.responses
             pooled.games |= run.games
-            pooled.cases_passed |= run.cases_passed
             pooled.hashes |= run.hashes
         builds.append(pooled)
     return builds
 
 
-def _trend(outcome: Outcome) -> Trend:
-    counts = total(outcome.counts)
+def _trend(run: RunSummary) -> Trend:
+    counts = total(run.counts)
+    pass_rate = inconclusive_rate = response = None
+    if counts.played:
+        pass_rate = round(counts.passed / counts.played, 4)
+        inconclusive_rate = round(counts.inconclusive / counts.played, 4)
+    if run.responses:
+        response = round(median(run.responses), 3)
     return Trend(
-        run=outcome.label,
-        began=outcome.began,
-        build=outcome.build,
-        verdict=outcome.verdict,
+        run=run.label,
+        began=run.began,
+        build=run.build,
+        verdict=run.verdict,
         rounds=counts,
-        pass_rate=round(counts.passed / counts.played, 4) if counts.played else None,
-        inconclusive_rate=round(counts.inconclusive / counts.played, 4) if counts.played else None,
-        response=round(median(outcome.responses), 3) if outcome.responses else None,
+        pass_rate=pass_rate,
+        inconclusive_rate=inconclusive_rate,
+        response=response,
     )
 
 
-def _cleared(subject: Subject, outcome: Outcome) -> bool:
-    """Put to the test again, and not found. While its clause fails elsewhere, only its own round can clear it."""
-    if subject in outcome.failures:
+def _would_have_shown(subject: Subject, failed_in: RunSummary, run: RunSummary) -> bool:
+    """Whether the run exercised the clause often enough to meet a fault as frequent as the old one."""
+    failed = len(failed_in.failures[subject])
+    rate = failed / max(failed_in.checked(subject), failed)
+    return (1 - rate) ** run.checked(subject) <= MISSED
+
+
+def _cleared(subject: Subject, spell: Spell, run: RunSummary) -> bool:
+    """Whether the run put the subject to the test again, and found nothing."""
+    if subject in run.failures or not run.checked(subject):
         return False
-    if (subject.job, subject.case) in outcome.cases_passed:
-        return True
-    return outcome.checked(subject) > 0 and not any(other[:2] == subject[:2] for other in outcome.failures)
+    if subject.case:
+        # Other rounds may never meet what this one was written for.
+        failed_repeats = {failure.repeat for failure in spell[-1].failures[subject]}
+        return not failed_repeats.isdisjoint(run.repeats_passed(subject))
+    if any(subject.same_clause(other) for other in run.failures):
+        return False
+    if run.verdict in ("inconclusive", "rig-error"):
+        # The fault may lie in the rounds that were not judged, or never reached.
+        return _would_have_shown(subject, spell[-1], run)
+    return True
 
 
-def _change(subject: Subject, spell: Sequence[Outcome], note: str = "", sure: bool = True) -> Change:
-    findings = spell[-1].failures[subject]
-    folder, first = findings[0]
+def _change(subject: Subject, spell: Spell, note: str = "", sure: bool = True) -> Change:
+    failures = spell[-1].failures[subject]
+    first = failures[0]
     return Change(
         **subject._asdict(),
         since=spell[0].label,
-        failures=len(findings),
-        summary=first.summary,
-        frame=f"{folder}/{first.frame}",
+        failures=len(failures),
+        summary=first.finding.summary,
+        frame=f"{first.folder}/{first.finding.frame}",
         note=note,
         sure=sure,
     )
 
 
-def _fix(subject: Subject, spell: Sequence[Outcome], latest: Outcome) -> Change:
-    if (subject.job, subject.case) in latest.cases_passed:
+def _fix(subject: Subject, spell: Spell, latest: RunSummary) -> Change:
+    if subject.case:
         return _change(subject, spell, "the same scripted round passed")
-    failed, checked = len(spell[-1].failures[subject]), latest.checked(subject)
+    failed = len(spell[-1].failures[subject])
     before = max(spell[-1].checked(subject), failed)
-    sure = not subject.case and (1 - failed / before) ** checked <= MISSED
-    doubt = "its own scripted round did not pass again" if subject.case else "too few to be sure"
-    return _change(
-        subject, spell, f"passed in {checked} round(s), after {failed} in {before}" + f"; {doubt}" * (not sure), sure
-    )
+    note = f"passed in {latest.checked(subject)} round(s), after {failed} in {before}"
+    if _would_have_shown(subject, spell[-1], latest):
+        return _change(subject, spell, note)
+    return _change(subject, spell, f"{note}; too few to be sure", sure=False)
 
 
-def _known_since(
-    subject: Subject, spells: Mapping[Subject, list[Outcome]], earlier: Sequence[Outcome]
-) -> list[Outcome]:
+def _open_spells(runs: Sequence[RunSummary]) -> dict[Subject, Spell]:
+    """What had failed by the end of these runs, and was not cleared since."""
+    spells: dict[Subject, Spell] = {}
+    for run in runs:
+        spells = {subject: spell for subject, spell in spells.items() if not _cleared(subject, spell, run)}
+        for subject in run.failures:
+            spells.setdefault(subject, []).append(run)
+    return spells
+
+
+def _known_since(subject: Subject, spells: Mapping[Subject, Spell], earlier: Sequence[RunSummary]) -> Spell:
     """A broken clause is not new for showing in another round, unless that is a scripted one which used to pass."""
-    if subject in spells or any((subject.job, subject.case) in outcome.cases_passed for outcome in earlier):
-        return spells.get(subject, [])
-    return next((spell for other, spell in spells.items() if other[:2] == subject[:2]), [])
+    if subject in spells:
+        return spells[subject]
+    if any(run.repeats_passed(subject) for run in earlier):
+        return []
+    for other, spell in spells.items():
+        if subject.same_clause(other):
+            return spell
+    return []
 
 
-def _titled(job: str, name: str) -> str:
-    return f"{job}: {name}" if job else name
+def _changed_inputs(before: RunSummary, latest: RunSummary) -> tuple[str, ...]:
+    changed = []
+    for (job, name), digest in latest.hashes.items():
+        if before.hashes.get((job, name), digest) != digest:
+            changed.append(f"{job}: {name}" if job else name)
+    return tuple(changed)
 
 
-def _verdict(latest: Outcome, found: Mapping[str, Sequence[Change]]) -> tuple[Verdict, str]:
+def _verdict(latest: RunSummary, found: Mapping[str, Sequence[Change]]) -> tuple[Verdict, str]:
     reason = ", ".join(f"{len(changes)} {name.replace('_', ' ')}" for name, changes in found.items())
     if found["new"]:
         return "fail", reason
-    if latest.verdict in ("rig-error", "inconclusive"):
-        return (
-            latest.verdict,
-            f"{reason}; the last run {'ended in a rig error' if latest.verdict == 'rig-error' else 'was inconclusive'}",
-        )
-    return "inconclusive" if found["not_retested"] else "pass", reason
+    if latest.verdict == "rig-error":
+        return "rig-error", f"{reason}; the last run ended in a rig error"
+    if latest.verdict == "inconclusive":
+        return "inconclusive", f"{reason}; the last run was inconclusive"
+    if found["not_retested"]:
+        return "inconclusive", reason
+    return "pass", reason
 
 
-def compare(outcomes: Sequence[Outcome]) -> Comparison:
-    """The last against all before it, so that a night which never reached a fault does not make it new."""
-    *earlier, latest = outcomes
-    spells: dict[Subject, list[Outcome]] = {}
-    for outcome in earlier:
-        spells = {subject: spell for subject, spell in spells.items() if not _cleared(subject, outcome)}
-        for subject in outcome.failures:
-            spells.setdefault(subject, []).append(outcome)
-    gone = {subject: spell for subject, spell in sorted(spells.items()) if subject not in latest.failures}
-    failing = {subject: _known_since(subject, spells, earlier) for subject in sorted(latest.failures)}
-    broken = {subject[:2] for subject in failing}
-    found = {
-        "new": tuple(_change(s, [latest]) for s, spell in failing.items() if not spell),
-        "still_failing": tuple(_change(s, [*spell, latest]) for s, spell in failing.items() if spell),
-        "fixed": tuple(_fix(s, spell, latest) for s, spell in gone.items() if _cleared(s, latest)),
-        "not_retested": tuple(
-            _change(s, spell) for s, spell in gone.items() if not _cleared(s, latest) and s[:2] not in broken
-        ),
-    }
-    reached = {subject.clause for outcome in outcomes for subject in +outcome.coverage}
-    before = earlier[-1].hashes
+def compare(runs: Sequence[RunSummary]) -> Comparison:
+    """The last run against all before it, so that a night which never reached a fault does not make it new."""
+    *earlier, latest = runs
+    spells = _open_spells(earlier)
+    found: dict[str, list[Change]] = {"new": [], "still_failing": [], "fixed": [], "not_retested": []}
+
+    for subject in sorted(latest.failures):
+        if spell := _known_since(subject, spells, earlier):
+            found["still_failing"].append(_change(subject, [*spell, latest]))
+        else:
+            found["new"].append(_change(subject, [latest]))
+    for subject, spell in sorted(spells.items()):
+        if _cleared(subject, spell, latest):
+            found["fixed"].append(_fix(subject, spell, latest))
+        elif not any(subject.same_clause(other) for other in latest.failures):
+            found["not_retested"].append(_change(subject, spell))
+
+    reached = {subject.clause for run in runs for subject, rounds in run.coverage.items() if rounds}
     verdict, reason = _verdict(latest, found)
     return Comparison(
         verdict=verdict,
         reason=reason,
-        **found,
+        new=tuple(found["new"]),
+        still_failing=tuple(found["still_failing"]),
+        fixed=tuple(found["fixed"]),
+        not_retested=tuple(found["not_retested"]),
         never_reached=tuple(sorted({subject.clause for subject in latest.coverage} - reached)),
-        changed=tuple(_titled(*key) for key, digest in latest.hashes.items() if before.get(key, digest) != digest),
-        trend=tuple(map(_trend, outcomes)),
+        changed=_changed_inputs(earlier[-1], latest),
+        trend=tuple(_trend(run) for run in runs),
     )

@@ -21,17 +21,39 @@ class TicketLine:
     """None where some play was not judged, so that the two cannot be compared."""
 
 
-def compare_tickets(before: Ticket | None, after: Ticket | None, result: Result) -> list[TicketLine]:
-    lines, metered = [], [round.metered for round in result.round_list]
-    whole = all(metered) and not result.rounds.inconclusive and not result.partial_rounds
+def _cell(meter: str, value: Decimal | int | None) -> str:
+    if value is None:
+        return ""
+    if meter == "games":
+        return f"{value:.0f}"
+    return show(Decimal(value))
+
+
+def compare_tickets(
+    before: Ticket | None, after: Ticket | None, result: Result, finished: bool = True
+) -> list[TicketLine]:
+    """A line for each meter that was typed. `finished` is false if the watch stopped short, as with a cut film."""
+    metered = [round.metered for round in result.round_list]
+    all_judged = finished and all(metered) and not result.rounds.inconclusive and not result.partial_rounds
+    lines = []
     for meter, title in _TITLES.items():
-        first, last = (getattr(ticket, meter, None) for ticket in (before, after))
+        first = getattr(before, meter, None)
+        last = getattr(after, meter, None)
         if first is None and last is None:
             continue
-        rise = None if first is None or last is None else last - first
         seen = sum((due[meter] for due in metered if due), Decimal(0))
-        cells = ["" if n is None else f"{n:.0f}" if meter == "games" else show(n) for n in (first, last, rise, seen)]
-        lines.append(
-            TicketLine(title, cells[0], cells[1], cells[2], cells[3], rise == seen if whole and cells[2] else None)
+        rise = agrees = None
+        if first is not None and last is not None:
+            rise = last - first
+            if all_judged:
+                agrees = rise == seen
+        line = TicketLine(
+            meter=title,
+            before=_cell(meter, first),
+            after=_cell(meter, last),
+            rise=_cell(meter, rise),
+            seen=_cell(meter, seen),
+            agrees=agrees,
         )
+        lines.append(line)
     return lines

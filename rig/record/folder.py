@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -19,7 +20,8 @@ from rig.devices.frames import Frame
 from rig.errors import InputError, RigError
 from rig.pixels import Image
 from rig.record.manifest import MANIFEST
-from rig.schema.journal import End, Event, Plan, Pruned, Start, Stations, Timed
+from rig.record.migration import Line, Migration
+from rig.schema.journal import JOURNAL_FORMAT, NO_END, End, Event, Plan, Pruned, Start, Stations, Timed
 from rig.table.schema.events import TableEvent, TableStart
 
 JOURNAL, TAUGHT = "journal.jsonl", "taught.json"
@@ -140,21 +142,46 @@ def decode(data: bytes) -> Image:
     return image
 
 
-def _events(path: Path, kinds: TypeAdapter[E]) -> Iterator[E]:
+def _lines(path: Path) -> Iterator[tuple[int, Line]]:
+    """Each line of a journal with its number, in the present format."""
+    migration = Migration()
     with path.open("rb") as journal:
-        for number, line in enumerate(journal, 1):
+        for number, text in enumerate(journal, 1):
+            if not text.strip():
+                continue
             try:
-                if line.strip():
-                    yield kinds.validate_json(line)
-            except ValidationError as error:
+                line = json.loads(text)
+            except (ValueError, RecursionError):
                 # A crash can cut the last line short; all before it stands.
-                if not line.endswith(b"\n") and number > 1:
+                if number > 1 and not text.endswith(b"\n"):
                     return
-                if number == 1 and b'"format"' in line and error.errors()[0]["type"] != "json_invalid":
-                    stated = json.loads(line).get("format")
-                    if stated != 1:
-                        raise InputError(f"{path}: format {stated} is newer than this version reads") from None
-                raise InputError(f"{path}, line {number}: not a journal event ({error.errors()[0]['msg']})") from None
+                raise InputError(f"{path}, line {number}: not a journal event (invalid JSON)") from None
+            if not isinstance(line, dict):
+                raise InputError(f"{path}, line {number}: not a journal event (not a JSON object)")
+            if line.get("format", JOURNAL_FORMAT) not in (1, JOURNAL_FORMAT):
+                raise InputError(f"{path}: format {line['format']} is newer than this version reads")
+            yield number, migration.upgrade(line)
+
+
+def _parse(path: Path, number: int, line: Line, kinds: TypeAdapter[E]) -> E:
+    try:
+        return kinds.validate_python(line)
+    except ValidationError as error:
+        raise InputError(f"{path}, line {number}: not a journal event ({error.errors()[0]['msg']})") from None
+
+
+def _events(path: Path, kinds: TypeAdapter[E]) -> Iterator[E]:
+    for number, line in _lines(path):
+        yield _parse(path, number, line, kinds)
+
+
+def read_end(folder: Path) -> End:
+    """How the run in this folder ended, at any station."""
+    path = folder / JOURNAL
+    for number, line in deque(_lines(path), maxlen=1):
+        if line.get("event") == "end":
+            return _parse(path, number, line, TypeAdapter(End))
+    return NO_END
 
 
 def read_start(folder: Path) -> Start | TableStart | Stations:

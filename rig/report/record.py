@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from rig.judging.ticket import compare_tickets
-from rig.record.folder import decode, read_start
+from rig.record.folder import decode, read_end, read_start
 from rig.record.visit import read_result, write_visit
 from rig.report.write import TEMPLATES
-from rig.schema.journal import Stations
+from rig.schema.journal import Ending, Stations
 from rig.schema.result import Finding
 from rig.schema.visit import Visit
 
@@ -32,13 +32,18 @@ def _inline(folder: Path, finding: Finding) -> str | None:
 
 def write_record(folder: Path, visit: Visit) -> Path:
     result, start = read_result(folder), read_start(folder)
-    start = read_start(folder / "cabinet") if isinstance(start, Stations) else start
+    runs = [folder]
+    if isinstance(start, Stations):
+        runs = [folder / "cabinet", folder / "table"]
+        start = read_start(runs[0])
+    unfinished = [end.reason for end in map(read_end, runs) if end.ending is not Ending.FINISHED]
     write_visit(folder, visit)
     page = TEMPLATES.get_template(RECORD).render(
         start=start,
         result=result,
         visit=visit,
-        tickets=compare_tickets(visit.before, visit.after, result),
+        tickets=compare_tickets(visit.before, visit.after, result, finished=not unfinished),
+        unfinished=unfinished,
         findings=result.findings[:FINDINGS_SHOWN],
         picture=_inline(folder, result.findings[0]) if result.findings else None,
         unjudged=[round.round for round in result.round_list if round.verdict == "inconclusive"],

@@ -9,7 +9,6 @@ from pathlib import Path
 from rig.devices.signals import uninterrupted
 from rig.record.folder import RunFolder, claim_folder
 from rig.report.stations import write_joint_reports
-from rig.run.resume import STOPPED
 from rig.schema.journal import Stations
 from rig.schema.result import Result
 
@@ -24,7 +23,7 @@ def run_both(cabinet: Run, table: Run, stop_table: threading.Event, out: Path | 
         try:
             at_cabinet = cabinet(path / "cabinet")[0]
             with suppress(KeyboardInterrupt):
-                while at_cabinet.ended != STOPPED and not at_table.done():
+                while not stop_table.is_set() and not at_table.done():
                     wait([at_table], 0.5)
         finally:
             stop_table.set()

@@ -6,13 +6,13 @@ import numpy as np
 
 from rig.audit.still import ranks_in
 from rig.devices.clock import VirtualClock
-from rig.errors import InputError, RigError
+from rig.errors import InputError
 from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.record.folder import TAUGHT, decode, frame_bytes, read_journal
 from rig.run.runs import open_session
 from rig.run.session import Session, Setup
-from rig.schema.journal import NO_END, End, Event, Glimpse, HelpPage, Look, Pruned, frames_of
+from rig.schema.journal import NO_END, End, Event, Glimpse, HelpPage, Look, Outcome, Pruned, frames_of
 from rig.schema.reading import LampReading, TextReading
 from rig.schema.result import Result
 from rig.vision import text
@@ -79,7 +79,7 @@ def replay(run: Path, setup: Setup, out: Path | None) -> tuple[Result, Path]:
         )
     session = open_session(setup.as_recorded(start), out, VirtualClock())
 
-    def work(session: Session) -> str:
+    def work(session: Session) -> Outcome:
         end = None
         for event in events:
             if end:  # the run was resumed after it
@@ -91,8 +91,6 @@ def replay(run: Path, setup: Setup, out: Path | None) -> tuple[Result, Path]:
             elif pruned.isdisjoint(frames_of(event)) and (again := _read_again(run, session, event)):
                 session.record(again)
         end = end or NO_END
-        if end.rig_error:
-            raise RigError(end.reason)
-        return end.reason
+        return Outcome(end.ending, end.reason)
 
     return session.run(work), session.folder.path

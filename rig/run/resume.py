@@ -6,9 +6,9 @@ from pathlib import Path
 from rig.errors import InputError
 from rig.record.folder import JOURNAL, read_journal
 from rig.record.manifest import digest_of
-from rig.schema.journal import End, Plan, Start, frames_of
+from rig.schema.journal import End, Ending, Plan, Start, frames_of
 
-STOPPED, NO_CREDITS = "stopped by the operator", "the credits ran out"
+NO_CREDITS = "the credits ran out"
 
 
 @dataclass
@@ -44,7 +44,7 @@ def read_earlier(folder: Path) -> Earlier | None:
     for event in events:
         earlier.t = max(earlier.t, event.t)
         earlier.plan = event if isinstance(event, Plan) and event.step is not None else earlier.plan
-        earlier.complete = isinstance(event, End) and not event.rig_error and event.reason not in (STOPPED, NO_CREDITS)
+        earlier.complete = isinstance(event, End) and event.ending in (Ending.FINISHED, Ending.LIMIT)
         if event.event == "pruned":
             lost -= set(event.frames)
         else:

@@ -1,6 +1,6 @@
 """Playing and watching a bench."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from rig.cabinet.panel import Panel
 from rig.cabinet.player import Player
 from rig.cabinet.programme import Programme
 from rig.devices.actuator import Actuator
-from rig.devices.camera import is_film, open_camera, public_name
+from rig.devices.camera import VideoFile, is_film, open_camera, open_film, public_name, through_lens
 from rig.devices.clock import Clock, WallClock
 from rig.devices.drivers import open_actuator
 from rig.devices.frames import Camera
@@ -29,8 +29,9 @@ from rig.record.visit import read_result
 from rig.run.bench_checks import Check, check_disk, check_picture, check_wear
 from rig.run.remote import Shown
 from rig.run.resume import Earlier, read_earlier
-from rig.run.session import Recorder, Session, Setup
+from rig.run.session import STOPPED, Recorder, Session, Setup
 from rig.schema.bench import ActuatorSettings, Bench, CameraSettings, SasSettings
+from rig.schema.journal import Ending, Outcome
 from rig.schema.result import Result
 from rig.vision.screen import ScreenReader
 
@@ -105,12 +106,32 @@ def wired(
         yield Player(observer, panel, session.auditor, session.record, stacker, link, session.setup.credit_wait)
 
 
+def planned_rounds(programme: Programme) -> int | None:
+    """How many rounds it will play, where that is known beforehand."""
+    if programme.script and not programme.then_free:
+        if programme.rounds is None:
+            return programme.script.length
+        return min(programme.script.length, programme.rounds)
+    return None if programme.cover else programme.rounds
+
+
+def watched(session: Recorder[Any], work: Callable[[Any], str], film: VideoFile | None) -> Outcome:
+    """A live watch may be stopped at any time. A film has an end, which it should reach."""
+    try:
+        return Outcome(Ending.FINISHED, work(session))
+    except KeyboardInterrupt:
+        session.stop.set()
+        if film:
+            return Outcome(Ending.FILM_CUT, f"{STOPPED} part way through the film, so {film.unwatched()}")
+        return Outcome(Ending.FINISHED, STOPPED)
+
+
 def drive(session: Session, seat: AbstractContextManager[Player], programme: Programme) -> tuple[Result, Path]:
-    def work(session: Session) -> str:
+    def work(session: Session) -> Outcome | str:
         with seat as player:
             return programme.run(player, paused=lambda: bool(session.remote and session.remote.paused))
 
-    return session.run(work), session.folder.path
+    return session.run(work, planned_rounds(programme)), session.folder.path
 
 
 def _heed(session: Session, check: Check) -> None:
@@ -183,12 +204,16 @@ def watch_bench(
         raise InputError(f"{video}: no such file")
     settings = bench.camera.model_copy(update={"source": str(video.absolute())}) if video else bench.camera
     with ExitStack() as stack:
-        film = stack.enter_context(closing(open_camera(settings, WallClock()))) if is_film(settings.source) else None
+        film = stack.enter_context(closing(open_film(settings.source))) if is_film(settings.source) else None
         stack.enter_context(nullcontext() if film else hold_bench(path, bench))
         session = open_session(setup.at(path, bench), out, WallClock())
 
         def work(session: Session) -> str:
-            camera = shown(session, film) if film else stack.enter_context(session_camera(session, settings))
+            camera = (
+                shown(session, through_lens(film, settings))
+                if film
+                else stack.enter_context(session_camera(session, settings))
+            )
             if not film:
                 _check_up(session, camera, rounds)
             observer = Observer(camera, session.reader, session.folder, session.record)
@@ -198,4 +223,4 @@ def watch_bench(
                     observer.watch(WATCH_STEP)
             return f"{rounds} rounds were watched"
 
-        return session.run(work), session.folder.path
+        return session.run(lambda session: watched(session, work, film)), session.folder.path

@@ -1,5 +1,6 @@
 """One run from start to report. However it ends, the folder is complete."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -14,7 +15,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 from rig import __version__
 from rig.audit.auditor import Auditor
 from rig.devices.clock import Clock, Shifted
-from rig.devices.frames import EndOfVideo
+from rig.devices.frames import EndOfVideo, FilmCutShort
 from rig.devices.signals import uninterrupted
 from rig.errors import InputError, RigError
 from rig.files import sources
@@ -24,13 +25,27 @@ from rig.record.budget import DiskBudget
 from rig.record.folder import TAUGHT, RunFolder, read_journal
 from rig.report.write import write_reports
 from rig.run.remote import Remote, Standing
-from rig.run.resume import STOPPED, Earlier
+from rig.run.resume import Earlier
 from rig.schema.bench import Bench, Corners
-from rig.schema.journal import End, Look, Pruned, Resume, Source, Stamp, Start, Timed, Trouble, frames_of
+from rig.schema.journal import (
+    End,
+    Ending,
+    Look,
+    Outcome,
+    Pruned,
+    Resume,
+    Source,
+    Stamp,
+    Start,
+    Timed,
+    Trouble,
+    frames_of,
+)
 from rig.schema.result import Result
 from rig.vision import text, weights
 from rig.vision.screen import ScreenReader
 
+STOPPED = "stopped by the operator"
 LIBRARIES = ("onnxruntime", "opencv-python-headless", "rapidocr", "pokerkit")
 
 
@@ -63,6 +78,9 @@ class Surroundings:
     remote: Remote | None = None
     sources: Mapping[str, Source] = field(default_factory=dict)
     build: str = ""
+    people_add_money: bool = False
+    stop: threading.Event = field(default_factory=threading.Event)
+    """Set when the operator stops the run. It ends a station that is off the main thread, where Ctrl-C does not reach."""
 
     def at(self, path: Path, bench: Bench) -> Self:
         """With what this bench file says."""
@@ -71,6 +89,7 @@ class Surroundings:
             corners=bench.camera.corners,
             models=models_of(bench),
             inconclusive_limit=bench.inconclusive_limit,
+            people_add_money=bench.people_add_money,
             sources={"profile": sources.of_file(path.parent / Path(bench.profile).expanduser()), **self.sources},
         )
 
@@ -82,6 +101,7 @@ class Surroundings:
             corners=start.corners,
             inconclusive_limit=start.inconclusive_limit,
             build=start.build,
+            people_add_money=start.people_add_money,
             sources={**kept, **self.sources},
         )
 
@@ -98,6 +118,7 @@ class Surroundings:
             "sources": dict(self.sources),
             "libraries": _libraries(),
             "build": self.build,
+            "people_add_money": self.people_add_money,
         }
 
 
@@ -124,6 +145,7 @@ class Recorder(ABC, Generic[J]):
     def __init__(self, setup: Surroundings, start: Timed, auditor: J, folder: RunFolder, clock: Clock) -> None:
         self.folder, self.auditor, self.clock, self.remote = folder, auditor, clock, setup.remote
         self._t, self._warn, self._progress = 0.0, setup.warn, setup.progress
+        self.stop = setup.stop
         self.folder.append(start)
         if self.remote:
             self.remote.heard(start, self.auditor)
@@ -149,13 +171,20 @@ class Recorder(ABC, Generic[J]):
         with suppress(RigError):
             self.record(Trouble(t=self.clock.now(), device=device, text=text, blind=blind))
 
-    def _conclude(self, end: End) -> Result:
+    def _conclude(self, outcome: Outcome, progress_of: int | None, interrupted: bool) -> Result:
+        end = End(t=self._t, ending=outcome.ending, reason=outcome.reason)
+        self.auditor.feed(end)
+        result = self.auditor.finish()
+        if interrupted:
+            # Only now is it known whether the round in play counts.
+            goal = "" if progress_of is None else f" of {progress_of}"
+            reason = f"{end.reason} after {result.rounds.played}{goal} rounds"
+            result = result.model_copy(update={"ended": reason, "reason": result.reason.replace(end.reason, reason)})
+            end = end.model_copy(update={"reason": reason})
         self.folder.release_reserve()
         with suppress(RigError):
             self.folder.append(end)
         self.folder.close()
-        self.auditor.feed(end)
-        result = self.auditor.finish()
         self._tell(end)
         try:
             self._write(result)
@@ -165,22 +194,28 @@ class Recorder(ABC, Generic[J]):
             return result.model_copy(update={"verdict": verdict, "reason": reason, "rig_error": cause})
         return result
 
-    def run(self, work: Callable[[Self], str]) -> Result:
-        """`work` returns why it stopped."""
-        failed, bad_input = False, None
+    def run(self, work: Callable[[Self], Outcome | str], rounds: int | None = None) -> Result:
+        """Does the work, and writes the reports however it ends. `rounds` is how many it means to play."""
+        interrupted, bad_input = False, None
         try:
-            reason = work(self)
+            outcome = work(self)
+            if isinstance(outcome, str):
+                outcome = Outcome(Ending.FINISHED, outcome)
+        except FilmCutShort as cut:
+            outcome = Outcome(Ending.FILM_CUT, str(cut))
         except EndOfVideo:
-            reason = "the video ended"
+            outcome = Outcome(Ending.FINISHED, "the video ended")
         except KeyboardInterrupt:
-            reason = STOPPED
+            self.stop.set()
+            outcome, interrupted = Outcome(Ending.STOPPED, STOPPED), True
         except RigError as error:
-            reason, failed = str(error), True
+            outcome = Outcome(Ending.RIG_ERROR, str(error))
         except Exception as error:
             # The evidence so far is still worth a report.
-            reason, failed, bad_input = str(error) if isinstance(error, InputError) else repr(error), True, error
+            outcome = Outcome(Ending.RIG_ERROR, str(error) if isinstance(error, InputError) else repr(error))
+            bad_input = error
         with uninterrupted(then_obey=False):
-            result = self._conclude(End(t=self._t, reason=reason, rig_error=failed))
+            result = self._conclude(outcome, rounds, interrupted)
         if bad_input:
             raise bad_input
         return result

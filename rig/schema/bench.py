@@ -129,5 +129,7 @@ class Bench(Model):
     inconclusive_limit: float = Field(default=0.02, ge=0, lt=1)
     disk_budget: Size | None = None
     credit_wait: float = Field(default=0.0, ge=0, le=86_400)
+    people_add_money: StrictBool = False
+    """People may put money in while the rig plays, so a rise of the credits between rounds needs no other cause."""
     table: "Bench | None" = None
     """A poker table beside the cabinet."""

@@ -1,7 +1,7 @@
 """The events of `journal.jsonl`: what was seen and what was pressed, never what it meant."""
 
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal, NamedTuple
 
 from pydantic import Field, model_validator
 
@@ -13,6 +13,8 @@ from rig.schema.format1_readings import migrate_glimpse
 from rig.schema.money import Amount
 from rig.schema.reading import Reading
 
+JOURNAL_FORMAT: Final = 2
+"""`rig.record.migration` reads format 1."""
 ROUND_IN_PLAY, CLOSING_ROUND = "in play at the start", "closing round"
 """The names of rounds that no script asked for."""
 
@@ -28,7 +30,7 @@ class Source(Model):
 
 
 class Stamp(Timed):
-    format: Literal[1] = 1
+    format: Literal[2] = JOURNAL_FORMAT
     version: str
     began: str
     command: str
@@ -41,6 +43,7 @@ class Stamp(Timed):
     build: str = ""
     """The user's name for the machine's software."""
     people_add_money: bool = False
+    """The bench file says that people may put money in while the rig plays."""
 
     @property
     def hashes(self) -> dict[str, str]:
@@ -69,7 +72,7 @@ class Stations(Timed):
     """The whole journal of a bench with a cabinet and a table. Theirs are in the folders `cabinet` and `table`."""
 
     event: Literal["stations"] = "stations"
-    format: Literal[1] = 1
+    format: Literal[2] = JOURNAL_FORMAT
 
 
 class Look(Timed):
@@ -187,15 +190,26 @@ class Ending(StrEnum):
     RIG_ERROR = "rig-error"
 
 
+class Outcome(NamedTuple):
+    """How a session's work ended."""
+
+    ending: Ending
+    reason: str
+    """In words, with how far an unfinished run got."""
+
+
 class End(Timed):
     event: Literal["end"] = "end"
     reason: str
     """In words, with how far an unfinished run got."""
     ending: Ending = Ending.FINISHED
-    rig_error: bool = False
+
+    @property
+    def rig_error(self) -> bool:
+        return self.ending is Ending.RIG_ERROR
 
 
-NO_END = End(t=0, reason="the journal has no end: the rig was stopped short", ending=Ending.RIG_ERROR, rig_error=True)
+NO_END = End(t=0, reason="the journal has no end: the rig was stopped short", ending=Ending.RIG_ERROR)
 
 Event = Annotated[
     Start

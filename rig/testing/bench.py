@@ -1,5 +1,6 @@
 """What `--rig-bench` names: a bench file, or the emulator."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -67,8 +68,11 @@ class Bench:
         if file is None:
             profile = table_profile()
 
-            def emulated(match: Match, sources: Mapping[str, Source], out: Path) -> Result:
-                clock, setup = VirtualClock(), TableSetup(COMMAND, profile, build=self.build, sources=sources)
+            def emulated(match: Match, sources: Mapping[str, Source], out: Path, stop: threading.Event) -> Result:
+                clock, setup = (
+                    VirtualClock(),
+                    TableSetup(COMMAND, profile, stop=stop, build=self.build, sources=sources),
+                )
                 emulator = TableEmulator(clock, self.seed, self.fault if self.fault in _TABLE_FAULTS else None)
                 return run_table_demo(emulator, clock, setup, match, True, out)[0]
 
@@ -78,8 +82,8 @@ class Bench:
         bench, profile = station
         check_conductable(bench, profile)
 
-        def real(match: Match, sources: Mapping[str, Source], out: Path) -> Result:
-            setup = TableSetup(COMMAND, profile, prompt=prompt, build=self.build, sources=sources)
+        def real(match: Match, sources: Mapping[str, Source], out: Path, stop: threading.Event) -> Result:
+            setup = TableSetup(COMMAND, profile, stop=stop, prompt=prompt, build=self.build, sources=sources)
             return run_table(file, bench, setup, match, out)[0]
 
         return PlayedTable(profile, real, self.seed, evidence)

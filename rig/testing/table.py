@@ -1,10 +1,10 @@
 """The `table` fixture. Each call is a game of its own, and so a run of its own."""
 
+import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from rig.files import sources, toml
-from rig.run.resume import STOPPED
 from rig.schema.journal import Source
 from rig.schema.result import Result
 from rig.table.files.matches import load_match
@@ -15,7 +15,7 @@ from rig.table.schema.script import MatchScript
 from rig.testing.api import Hand, Inconclusive, Words
 from rig.testing.evidence import Evidence, raise_unless_passed
 
-PlayMatch = Callable[[Match, Mapping[str, Source], Path], Result]
+PlayMatch = Callable[[Match, Mapping[str, Source], Path, threading.Event], Result]
 
 
 class PlayedTable:
@@ -26,9 +26,10 @@ class PlayedTable:
     def _match(self, script: MatchScript, name: str, source: Source) -> tuple[Hand, ...]:
         check_script(script, name, self._profile, self._seed)
         self._played, folder = True, self._evidence.new_folder()
-        result = self._run(Match(script, self._seed), {"script": source}, folder)
+        stop = threading.Event()
+        result = self._run(Match(script, self._seed), {"script": source}, folder, stop)
         self._evidence.add(result, folder)
-        if result.ended == STOPPED:
+        if stop.is_set():
             raise KeyboardInterrupt
         raise_unless_passed(result, folder)
         return tuple(Hand(hand.round, dict(hand.hole), hand.board, hand.winners, hand.pot) for hand in result.hands)

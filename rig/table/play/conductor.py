@@ -8,7 +8,7 @@ from rig.devices.actuator import Actuator
 from rig.devices.clock import Clock
 from rig.devices.responder import Pulse
 from rig.devices.stacker import Stacker
-from rig.schema.journal import Note, Plan, Press, Timed
+from rig.schema.journal import Ending, Note, Outcome, Plan, Press, Timed
 from rig.table.audit.still import Still
 from rig.table.play.plan import Planner, Step
 from rig.table.rules import match
@@ -87,10 +87,11 @@ class Conductor:
         levels = match.levels_allowed(clock, clock, rules)
         return clock if len(levels) == 1 else levels[-1] * 60 * rules.level_minutes + rules.clock_tolerance
 
-    def run(self, script: MatchScript, seed: int, most: int | None = None) -> str:
+    def run(self, script: MatchScript, seed: int, most: int | None = None) -> Outcome:
         planner, began, hands = Planner(script, self.profile, seed), 0.0, script.hand[:most]
         while not self.watcher.still:
             self.watcher.poll()
+        played = 0
         try:
             for hand in map(planner.fill, hands):
                 while self.paused():
@@ -108,7 +109,9 @@ class Conductor:
                 if self.keys:
                     self.keys.stacker(deck)
                 self._take(planner.hand(hand, self.clock.now() - began))
+                played += 1
         except Unconfirmed as step:
-            return f"`{step}` was not confirmed in {self.profile.timing.step:.0f} s"
+            reason = f"`{step}` was not confirmed in {self.profile.timing.step:.0f} s"
+            return Outcome(Ending.STOPPED, f"{reason}, after {played} of {len(hands)} hands")
         self.wait(self.clock.now() + self.profile.timing.lag)
-        return f"the script's {len(hands)} hands were played"
+        return Outcome(Ending.FINISHED, f"the script's {len(hands)} hands were played")

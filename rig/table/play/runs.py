@@ -1,6 +1,5 @@
 """Playing, watching and replaying a poker table."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, nullcontext
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rig.devices.camera import is_film, open_camera
+from rig.devices.camera import is_film, open_film, through_lens
 from rig.devices.clock import Clock, VirtualClock, WallClock
 from rig.devices.frames import Camera
 from rig.devices.stacker import Stacker, open_stacker
@@ -19,10 +18,10 @@ from rig.files import sources
 from rig.record.folder import RunFolder, claim_folder, decode, frame_bytes, read_table_journal
 from rig.report.write import write_table_reports
 from rig.run.bench_checks import check_disk
-from rig.run.runs import check_channels, hold_bench, session_actuator, session_camera, shown
+from rig.run.runs import check_channels, hold_bench, session_actuator, session_camera, shown, watched
 from rig.run.session import Recorder, Surroundings
 from rig.schema.bench import ActuatorSettings, Bench, KeypadSettings
-from rig.schema.journal import NO_END, End, Timed
+from rig.schema.journal import NO_END, End, Outcome, Timed
 from rig.schema.result import Result
 from rig.table.audit.auditor import TableAuditor
 from rig.table.keypad import Keypad
@@ -40,8 +39,6 @@ class TableSetup(Surroundings):
     profile: TableProfile
     log: Sequence[Entry] = ()
     prompt: Callable[[str], None] = field(default=lambda text: None)
-    stop: threading.Event = field(default_factory=threading.Event)
-    """Ends the run as Ctrl-C does, which reaches only the main thread."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +46,10 @@ class Match:
     script: MatchScript
     seed: int = 0
     hands: int | None = None
+
+    @property
+    def length(self) -> int:
+        return len(self.script.hand[: self.hands])
 
 
 class TableSession(Recorder[TableAuditor]):
@@ -94,7 +95,7 @@ def conduct(
     keys: tuple[ActuatorSettings, Stacker] | None,
     match: Match,
     doze: float = 0.0,
-) -> str:
+) -> Outcome:
     setup, remote = session.setup, session.remote
 
     def prompt(text: str) -> None:
@@ -135,13 +136,13 @@ def run_table(path: Path, bench: Bench, setup: TableSetup, match: Match, out: Pa
     check_conductable(bench, setup.profile)
     keys = (bench.actuator, open_stacker(bench.stacker)) if bench.actuator and bench.stacker else None
 
-    def work(session: TableSession) -> str:
+    def work(session: TableSession) -> Outcome:
         with session_camera(session, bench.camera) as camera:
             return conduct(session, camera, bench.keypad, keys, match)
 
     with hold_bench(path, bench, "table"):
         session = TableSession(setup.at(path, bench), out, WallClock())
-        return session.run(work), session.folder.path
+        return session.run(work, match.length), session.folder.path
 
 
 def watch_table(
@@ -152,12 +153,16 @@ def watch_table(
         raise InputError(f"{video}: no such file")
     settings = bench.camera.model_copy(update={"source": str(video.absolute())}) if video else bench.camera
     with ExitStack() as stack:
-        film = stack.enter_context(closing(open_camera(settings, WallClock()))) if is_film(settings.source) else None
+        film = stack.enter_context(closing(open_film(settings.source))) if is_film(settings.source) else None
         stack.enter_context(nullcontext() if film else hold_bench(path, bench, "table"))
         session = TableSession(setup.at(path, bench), out, WallClock())
 
         def work(session: TableSession) -> str:
-            camera = shown(session, film) if film else stack.enter_context(session_camera(session, settings))
+            camera = (
+                shown(session, through_lens(film, settings))
+                if film
+                else stack.enter_context(session_camera(session, settings))
+            )
             observer, tracker = session.observer(stack, camera, None if film else bench.keypad), session.auditor.tracker
             try:
                 while hands is None or tracker.finished < hands:
@@ -170,7 +175,7 @@ def watch_table(
                 session.close_log(observer.t)
             return f"{hands} hands were watched"
 
-        return session.run(work), session.folder.path
+        return session.run(lambda session: watched(session, work, film)), session.folder.path
 
 
 def replay_table(run: Path, setup: TableSetup, out: Path | None) -> tuple[Result, Path]:
@@ -182,15 +187,13 @@ def replay_table(run: Path, setup: TableSetup, out: Path | None) -> tuple[Result
     setup = setup.as_recorded(start)
     session, zones = TableSession(setup, out, VirtualClock()), dict(setup.profile.boxes())
 
-    def work(session: TableSession) -> str:
+    def work(session: TableSession) -> Outcome:
         for event in events:
             for entry in session.logged(event.t):
                 session.record(entry)
             if isinstance(event, End):
                 session.close_log(event.t)
-                if event.rig_error:
-                    raise RigError(event.reason)
-                return event.reason
+                return Outcome(event.ending, event.reason)
             if isinstance(event, TableLook):
                 session.folder.write(event.frame, data := frame_bytes(run, event.frame))
                 table = geometry.rectify(decode(data), np.array(event.corners), setup.profile.table.size)

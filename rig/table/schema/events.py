@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from rig.errors import InputError
 from rig.schema.base import Model
 from rig.schema.bench import Quad
-from rig.schema.journal import End, Note, Plan, Press, Stamp, Timed, Trouble
+from rig.schema.journal import End, Note, OffScript, Plan, Press, Pruned, Resume, Stamp, Timed, Trouble
 from rig.schema.money import Amount
 from rig.table.schema.profile import TableProfile
 
@@ -58,6 +58,8 @@ class TableLook(Timed):
     corners: Quad
     zones: dict[str, ZoneReading]
     moving: tuple[str, ...] = ()
+    stale: bool = False
+    """In a replay: the frame was pruned, so this is the old reading."""
 
 
 class Entry(Timed):
@@ -98,5 +100,6 @@ class Gap(Timed):
 
 
 TableEvent = Annotated[
-    TableStart | TableLook | Entry | Gap | Press | Plan | Note | Trouble | End, Field(discriminator="event")
+    TableStart | TableLook | Entry | Gap | Press | Plan | Note | OffScript | Trouble | Pruned | Resume | End,
+    Field(discriminator="event"),
 ]
