@@ -12,6 +12,9 @@ from unittest import mock
 import cv2
 import numpy as np
 
+from hil_tests.readings import CORNERS, reading_of
+from hil_tests.readings import picture_of as picture_of
+from hil_tests.readings import text as text
 from rig.cabinet.observer import Observer
 from rig.cabinet.panel import Panel
 from rig.cabinet.player import Player
@@ -26,12 +29,10 @@ from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Script
 from rig.run.resume import read_earlier
 from rig.run.session import Session, Setup
-from rig.schema.reading import CardReading, HandReading, LampReading, Reading, TextReading
 from rig.vision.geometry import whole
 from rig.vision.glance import Glance
 
 SD, DELUXE = GAMES = ("sd-blackjack", "surrender-deluxe")
-CORNERS = ((0, 0), (64, 0), (64, 40), (0, 40))
 PICTURE = cv2.imencode(".jpg", np.zeros((40, 64, 3), np.uint8))[1].tobytes()
 BANNERS = {
     "win": "PLAYER WINS", "blackjack": "BLACKJACK", "push": "PUSH", "lose": "DEALER WINS", "bust": "BUST", "": "",
@@ -49,16 +50,13 @@ def classic_profile(game=SD, **rules):
     return Profile.model_validate(classic_settings(game, **rules))
 
 
-def text(words):
-    return TextReading(text=words, confidence=1.0)
-
-
 class ClearView:
     """Camera and reader in one."""
 
     def __init__(self, cabinet, clock, profile, distort):
         self.cabinet, self.clock, self.profile, self.distort = cabinet, clock, profile, distort
         self.aim = SimpleNamespace(corners=np.array(CORNERS), sure=True, unsteady=False)
+        self.regions = profile.regions()
         self.view = self.image = None
         self.views, self.picture = {}, PICTURE
         self.noise = np.random.default_rng(0)
@@ -79,32 +77,26 @@ class ClearView:
         return Glance(image, whole(*self.profile.screen.size), self.profile.screen.size)
 
     def lamps(self, glance):
-        return {name: lamp.lit for name, lamp in self.options(glance.screen).items()}
-
-    def options(self, image):
-        lit = self.views[id(image)].lit
-        return {name: LampReading(lit=name in lit, confidence=1) for name in self.profile.options}
+        lit = self.views[id(glance.screen)].lit
+        return {name: name in lit for name in self.profile.options}
 
     def read_page(self, image):
         return "\n".join(self.views[id(image)].notice), 0
 
-    def hand(self, zone, cards, total, marked=None):
-        layout = self.profile.dealer if zone < 0 else self.profile.hands[zone]
-        read = tuple(CardReading(card=card, confidence=1, box=(0, 0, 1, 1)) for card in cards)
-        return HandReading(zone=zone, cards=read, total=layout.total and text(total), marked=layout.marker and marked)
-
     def read(self, image):
         view = self.views[id(image)]
-        split = len(view.hands) > 1
-        reading = Reading(
-            corners=CORNERS,
-            dealer=self.hand(-1, view.dealer, view.dealer_total),
-            hands=tuple(
-                self.hand(n + split, hand, view.totals[n], view.active == n) for n, hand in enumerate(view.hands)
-            ),
-            meters={name: text(f"{getattr(view, name) / 100:.2f}") for name in ("credit", "bet", "win")},
-            banner=self.profile.banner and text(BANNERS[view.banner]),
-            options=self.options(image),
+        rows = {"dealer": view.dealer}
+        texts = {f"meters.{name}": f"{getattr(view, name) / 100:.2f}" for name in ("credit", "bet", "win")}
+        texts |= {"dealer.total": view.dealer_total, "banner": BANNERS[view.banner]}
+        lamps = {f"options.{name}": name in view.lit for name in self.profile.options}
+        first = 2 if len(view.hands) > 1 else 1
+        for n, hand in enumerate(view.hands):
+            row = f"hands[{first + n}]"
+            rows[row], texts[f"{row}.total"], lamps[f"{row}.marker"] = hand, view.totals[n], view.active == n
+        reading = reading_of(
+            rows,
+            {name: words for name, words in texts.items() if name in self.regions},
+            {name: lit for name, lit in lamps.items() if name in self.regions},
         )
         return self.distort(reading, view)
 

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from rig.cabinet.observer import Observer
 from rig.cabinet.panel import Panel
+from rig.cabinet.still import Phase
 from rig.devices.actuator import Actuator, SerialActuator
 from rig.devices.camera import is_film, open_camera
 from rig.devices.clock import WallClock
@@ -156,7 +157,7 @@ class Patient(Viewpoint):
             with TemporaryDirectory() as scratch, closing(RunFolder(Path(scratch))) as folder:
                 observer = Observer(self._camera, self.reader, folder, events.append, self.bench.camera.latency)
                 panel = Panel(actuator, self.profile, self._clock, events.append, observer.latency)
-                if observer.settle().phase != "idle":
+                if observer.phase_of(observer.settle()) is not Phase.IDLE:
                     return Check("latency", "unchecked", "a round is in play")
                 for button in pair * 2:
                     observer.idle(self.profile.timing.still)

@@ -44,7 +44,7 @@ class Baseline:
     def screen(self, frame, reading, profile):
         """It is told where the screen is and which hands are in play, and reads no lamps."""
         screen = geometry.rectify(frame, np.array(reading.corners), profile.screen.size)
-        zones = [profile.dealer, *(profile.hands[hand.zone] for hand in reading.hands)]
+        zones = [profile.dealer, *(zone for name, zone in profile.hand_zones().items() if name in reading.rows)]
         boxes = [*(meter.box for _, meter in profile.meters), profile.banner]
         boxes += [box for zone in zones for box in (zone.total, zone.label) if box]
         return self.cards(frame), [self._ocr(crop(screen, box)) for box in boxes]

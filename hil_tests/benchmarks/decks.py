@@ -11,8 +11,8 @@ import numpy as np
 from hil_tests.benchmarks.harness import header, row
 from hil_tests.clear_view import SD
 from hil_tests.held_out import DESIGNS, deck_folder
-from rig.audit.still import fuse
 from rig.cabinet.observer import MOST_FRAMES
+from rig.cabinet.still import fuse
 from rig.demo import profile_of
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
@@ -38,7 +38,7 @@ def tally(emulator, profile, cards, seed=0):
             while len(looks) < 2 or (len(looks) < MOST_FRAMES and "?" in str(seats)):
                 reading = reader.read(decode(optics.jpeg(screen, rng.uniform(0, 60))))
                 looks.append(Look(t=0, still=0, frame="", sha256="", reading=reading))
-                seats = [seat.cards for seat in fuse(looks, profile).seats] if len(looks) > 1 else []
+                seats = [row.cards for row in fuse(looks, profile).rows.values()] if len(looks) > 1 else []
             for truth, read in zip(dealt, seats if len(seats) == 3 else [()] * 3, strict=True):
                 named = [card for card in read if "?" not in card]
                 right = (

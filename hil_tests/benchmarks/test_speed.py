@@ -24,6 +24,7 @@ from rig.emulator.state import View
 from rig.record.folder import decode
 from rig.run.session import Setup
 from rig.schema.cards import DECK
+from rig.schema.regions import card_rows
 from rig.vision.glance import Glance
 from rig.vision.screen import ScreenReader
 from rig.vision.zones import Survey
@@ -63,7 +64,7 @@ def screens(skin, crowded):
     frames = [decode(emulator.optics.jpeg(emulator.screen.draw(view), 0)) for view in views]
     readings = [reader.read(frame) for frame in frames]
     for view, reading in zip(views, readings, strict=True):
-        assert [tuple(card.card for card in hand.cards) for hand in reading.hands] == list(view.hands)
+        assert [tuple(card.card for card in hand.cards) for hand in reading.rows.values()][1:] == list(view.hands)
     return reader, list(zip(frames, readings, strict=True))
 
 
@@ -93,7 +94,7 @@ def test_cards(benchmark, tell, baseline, skin, crowded):
         survey = Survey(
             reader.recognizer, Glance(frame, np.array(reading.corners), profile.screen.size).screen, profile
         )
-        return [survey.within(zone) for zone in (profile.dealer, *profile.hands)]
+        return [survey.within(zone) for zone in card_rows(profile).values()]
 
     assert against(benchmark, tell, ours, lambda frame, _: baseline.cards(frame), samples) >= (1 if crowded else 4)
 

@@ -88,7 +88,8 @@ def test_a_calibrated_lens_makes_a_bowed_screen_readable(rig, tmp_path):
     camera = open_camera(CameraSettings(source="film.avi", lens=measured), VirtualClock())
     assert isinstance(camera, lens.Straightened)
     reading = ScreenReader(profile_of(emulator), "auto").read(camera.frame().image)
-    assert ([card.card for card in reading.hands[0].cards], reading.meters["credit"].text) == (["TS", "QH"], "99.50")
+    assert [card.card for card in reading.rows["hands[1]"].cards] == ["TS", "QH"]
+    assert reading.texts["meters.credit"].text == "99.50"
 
 
 def glared(emulator):

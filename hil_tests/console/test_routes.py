@@ -133,7 +133,7 @@ def test_cards_are_taught_from_the_screens_that_were_kept(client, folder):
     profile = load_bench(folder / client.post("/api/setup/save", json={"draft": draft, "cards": names}).json()["file"])[
         1
     ]
-    assert [card.card for card in ScreenReader(profile, "full").read(screen).dealer.cards] == ["2H", "??"]
+    assert [card.card for card in ScreenReader(profile, "full").read(screen).rows["dealer"].cards] == ["2H", "??"]
 
 
 def test_every_rule_setting_has_its_question():

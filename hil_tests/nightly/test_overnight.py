@@ -25,6 +25,7 @@ from rig.record.folder import read_journal
 from rig.record.manifest import verify
 from rig.run.session import Setup
 from rig.schema.bench import parse_size
+from rig.schema.reading import LampReading
 from rig.vision.screen import ScreenReader
 
 WIN = "TS 9D QH KC / stand"
@@ -96,7 +97,9 @@ def test_the_sign_of_an_attract_screen_is_read_and_keeps_a_watch_from_judging_it
     assert seen == [False, True]
 
     def signed(reading, view):
-        return reading.model_copy(update={"attract": view.credit == 77700})
+        return reading.model_copy(
+            update={"lamps": reading.lamps | {"attract": LampReading(lit=view.credit == 77700, confidence=1)}}
+        )
 
     bench = Bench(tmp_path, attract=20, profile=profile, distort=signed)
     assert bench.watch(lambda: None, 25).round_list == ()

@@ -9,7 +9,7 @@ import pytest
 from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_profile, classic_settings, clauses, text, verdicts
 from rig.audit.auditor import audit
 from rig.audit.phrases import statements
-from rig.audit.still import amount
+from rig.cabinet.still import amount
 from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.emulator.game import Game
@@ -24,6 +24,10 @@ DEALER_DRAWS_TO_21 = "TS 6D 8H KC 5D / stand"
 
 def changed(model, **changes):
     return model.model_copy(update=changes)
+
+
+def with_dealer(reading, **parts):
+    return changed(reading, rows=reading.rows | {"dealer": changed(reading.rows["dealer"], **parts)})
 
 
 def at_end(change):
@@ -145,15 +149,15 @@ def test_split_hands_need_no_marker(tmp_path):
 @pytest.mark.parametrize("lost", [0, 1, 2])
 def test_a_dealers_card_that_the_reader_missed_is_inconclusive(lost, tmp_path):
     def miss(reading):
-        cards = reading.dealer.cards
-        return changed(reading, dealer=changed(reading.dealer, cards=cards[:lost] + cards[lost + 1 :]))
+        cards = reading.rows["dealer"].cards
+        return with_dealer(reading, cards=cards[:lost] + cards[lost + 1 :])
 
     assert verdicts(Bench(tmp_path, distort=at_end(miss)).play(DEALER_DRAWS_TO_21)) == ["inconclusive"]
 
 
 def test_without_totals_a_short_dealer_fails_only_if_the_table_beyond_was_seen(tmp_path):
     def cover(reading):
-        return changed(reading, dealer=changed(reading.dealer, clear=False))
+        return with_dealer(reading, clear=False)
 
     for name, distort, verdict in (("seen", lambda r, v: r, "fail"), ("covered", at_end(cover), "inconclusive")):
         bench = Bench(tmp_path / name, fault="dealer-stands-on-16", profile=bare_profile(), distort=distort)
@@ -171,14 +175,14 @@ def test_one_frame_alone_never_accuses(tmp_path):
 
 def test_frames_that_disagree_are_inconclusive(tmp_path):
     wins = iter(["1.00", "7.00"] * 50)
-    flicker = at_end(lambda r: changed(r, meters=r.meters | {"win": text(next(wins))}))
+    flicker = at_end(lambda r: changed(r, texts=r.texts | {"meters.win": text(next(wins))}))
     assert Bench(tmp_path, distort=flicker).play(WIN).round_list[0].reasons == ("the win meter was not read",)
 
 
 def test_a_credit_misread_that_the_next_deal_contradicts_is_no_failure(tmp_path):
     def misread(reading, view):
         wrong = view.credit == 10_050 and "deal" in view.lit
-        return changed(reading, meters=reading.meters | {"credit": text("108.50")}) if wrong else reading
+        return changed(reading, texts=reading.texts | {"meters.credit": text("108.50")}) if wrong else reading
 
     assert "fail" not in verdicts(Bench(tmp_path, distort=misread).play(WIN, LOSS, LOSS))
 
@@ -189,7 +193,9 @@ def test_nothing_fails_while_something_is_in_front_of_the_screen(tmp_path):
 
 
 def test_an_unknown_phrase_is_inconclusive_and_quoted(tmp_path):
-    result = Bench(tmp_path, distort=at_end(lambda r: changed(r, banner=text("NICE HAND")))).play(WIN)
+    result = Bench(tmp_path, distort=at_end(lambda r: changed(r, texts=r.texts | {"banner": text("NICE HAND")}))).play(
+        WIN
+    )
     assert verdicts(result) == ["inconclusive"]
     assert "'NICE HAND'" in result.round_list[0].reasons[0]
 

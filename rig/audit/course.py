@@ -166,7 +166,7 @@ class Course:
 
 def _filled(seat: Seat, other: Seat) -> Seat:
     """A card that is faded or under glare now may have been read plainly in the same place before."""
-    if seat.zone != other.zone or any(
+    if seat.region != other.region or any(
         has_rank(a) and has_rank(b) and a[0] != b[0] for a, b in zip(seat.cards, other.cards, strict=False)
     ):
         return seat

@@ -198,7 +198,7 @@ class Ledger:
         ):
             return
         if not readings:
-            blank = any(look.reading.meters["win"].text == "" for look in course.final.looks)
+            blank = any(look.reading.texts["meters.win"].text == "" for look in course.final.looks)
             return self.notes.doubt(
                 "the win meter is blank; if that means zero, set `blank_is_zero`"
                 if blank

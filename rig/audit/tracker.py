@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from rig.audit.still import FRAMES_NEEDED, Still, fuse
+from rig.audit.still import Still, fuse
 from rig.games.blackjack.profile import Profile
+from rig.judging.agreement import FRAMES_NEEDED
 from rig.schema.cards import has_rank
 from rig.schema.journal import Event, Glimpse, Hold, Look, MeterPoll, Note, Plan, Press, Pruned, Trouble
 
@@ -41,7 +42,7 @@ class Round:
 
 def ranks(still: Still) -> Counter[tuple[bool, str]]:
     """The ranks on the table, each with whether it is the dealer's."""
-    return Counter((seat.zone < 0, card[0]) for seat in still.seats for card in seat.cards if has_rank(card))
+    return Counter((seat.region == "dealer", card[0]) for seat in still.seats for card in seat.cards if has_rank(card))
 
 
 def _other_cards(before: Still, after: Still) -> bool:

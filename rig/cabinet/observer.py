@@ -6,14 +6,18 @@ from itertools import count
 
 import numpy as np
 
-from rig.audit.still import FRAMES_NEEDED, Still, fuse, gaps, phase_by_lamps, ranks_in
 from rig.cabinet.latency import Latency
+from rig.cabinet.profile import IDLE_OPTIONS, CabinetProfile
+from rig.cabinet.still import Phase, Still, fuse, gaps
 from rig.devices.frames import Camera, Frame
 from rig.errors import RigError
-from rig.games.blackjack.settings import ACTIONS
+from rig.games.blackjack.profile import Profile
+from rig.games.blackjack.view import view_of
+from rig.judging.agreement import FRAMES_NEEDED, agreed_ranks
 from rig.record.folder import RunFolder
 from rig.schema.journal import Event, Glimpse, HelpPage, Look, Response
 from rig.schema.reading import Reading
+from rig.schema.regions import ATTRACT, METERS, OPTIONS
 from rig.vision import text
 from rig.vision.glance import Glance
 from rig.vision.motion import Motion, thumbnail
@@ -42,8 +46,11 @@ class Sight:
 
 
 def content(still: Still) -> object:
-    seats = [(seat.cards, seat.marked, seat.total, seat.label, seat.clear) for seat in still.seats]
-    return seats, still.lit, still.credit, still.bet, still.win, still.banner, still.obscured, still.attract
+    """Returns a value that is equal for two stills that show the same thing."""
+    rows = {name: (row.cards, row.clear) for name, row in still.rows.items()}
+    texts = {name: text for name, text in still.texts.items() if not name.startswith(METERS)}
+    markers = {name: lit for name, lit in still.lamps.items() if not name.startswith((OPTIONS, ATTRACT))}
+    return rows, texts, markers, still.lit, still.credit, still.bet, still.win, still.obscured, still.attract
 
 
 class Observer:
@@ -54,9 +61,13 @@ class Observer:
         folder: RunFolder,
         record: Callable[[Event], None],
         least_latency: float = 0.0,
+        phase_of: Callable[[Still], Phase] | None = None,
     ) -> None:
+        assert isinstance(reader.profile, CabinetProfile)
+        self.phase_of = phase_of or self._blackjack_phase
         self._camera, self._reader, self._folder, self._record = camera, reader, folder, record
-        self._profile, self._timing = reader.profile, reader.profile.timing
+        self._profile: CabinetProfile = reader.profile
+        self._timing = reader.profile.timing
         self._motion = Motion(self._profile)
         self._by_colour = not any(lamp.text for lamp in self._profile.options.values())
         self._stills = count(1)
@@ -71,6 +82,10 @@ class Observer:
         self.latency = Latency(least_latency)
         self.t = 0.0
         self.still: Still | None = None
+
+    def _blackjack_phase(self, still: Still) -> Phase:
+        assert isinstance(self._profile, Profile)
+        return view_of(still, self._profile).phase
 
     @property
     def _watched(self) -> float:
@@ -113,7 +128,7 @@ class Observer:
             if self._rest and (delay := self.latency.seen(frame.t)) is not None:
                 self._record(Response(t=frame.t, delay=round(delay, 3)))
             self._rest, self._read = sight, False
-        self._busy = self._by_colour and phase_by_lamps(self._profile, lit) == "busy"
+        self._busy = self._by_colour and self._profile.phase_by_lamps(lit) is Phase.BUSY
         return sight
 
     def _changed(self, before: Sight, after: Sight) -> bool:
@@ -124,14 +139,14 @@ class Observer:
         lit = self._recent[-1].lit
         journalled = self.still is not None and self.still.lit >= lit and self._read
         if (
-            (lit - now_lit) & set(ACTIONS)
+            lit - now_lit - IDLE_OPTIONS
             and self._lit_for >= FRAMES_NEEDED
             and not journalled
             and self._reader.aim.corners is not None
         ):
             frames = tuple(self._folder.save_frame(sight.frame)[0] for sight in self._recent)
             corners = as_quad(self._reader.aim.corners)
-            rows = ranks_in(self._reader.read(sight.frame.image) for sight in self._recent)
+            rows = agreed_ranks(self._reader.read(sight.frame.image) for sight in self._recent)
             self._record(Glimpse(t=self.t, frames=frames, corners=corners, lit=tuple(sorted(lit)), rows=rows))
 
     def _rested(self) -> float:
@@ -179,7 +194,7 @@ class Observer:
         while self.t < frames[0].t + max(self._timing.still, 0.5):
             self._poll()
         readings = self._look([*frames, self._recent[-1].frame], restless=True)
-        shapes = {tuple(len(hand.cards) for hand in (reading.dealer, *reading.hands)) for _, reading in readings}
+        shapes = {tuple(len(row.cards) for row in reading.rows.values()) for _, reading in readings}
         return readings if len(shapes) == 1 and self._fused(readings).credit is not None else []
 
     def watch(self, seconds: float, anew: bool = False) -> Still | None:
@@ -209,15 +224,16 @@ class Observer:
             if readings and not self._in_view(seen := self._fused(readings)):
                 anew = True
             elif readings:
+                busy = self.phase_of(seen) is Phase.BUSY
                 repeated = self.still is not None and content(seen) == content(self.still)
                 # An attract screen may loop all night, and its first pictures say all that there is to say.
-                self._busy_stills = self._busy_stills + 1 if seen.phase == "busy" else 0
-                if (not repeated and self._busy_stills <= MOST_BUSY_STILLS) or (anew and seen.phase != "busy"):
+                self._busy_stills = self._busy_stills + 1 if busy else 0
+                if (not repeated and self._busy_stills <= MOST_BUSY_STILLS) or (anew and not busy):
                     self.still = self._journal(readings)
-                    if seen.phase != "busy":
+                    if not busy:
                         self.latency.forget()
                         return self.still
-                anew |= seen.phase == "busy"
+                anew |= busy
             if not anew and (self._read or readings) and self._watched - began >= seconds:
                 return None
             # People take seconds to act, so while one is awaited every other frame will do.

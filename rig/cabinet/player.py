@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from rig.audit.auditor import Auditor
 from rig.audit.ledger import AWAITING
-from rig.audit.still import Still
+from rig.audit.still import Still, with_hands
 from rig.cabinet.observer import NeverSettled, Observer, ScreenLost, content
 from rig.cabinet.panel import Panel
 from rig.devices.sas import SasLink
@@ -47,6 +47,13 @@ class Player:
         self.staked = ZERO
         """By the rig's own presses, so that rounds which could not be judged count too."""
 
+    def _watch(self, seconds: float) -> Still | None:
+        still = self.observer.watch(seconds)
+        return with_hands(still, self.profile) if still else None
+
+    def _settle(self, seconds: float = 0.0) -> Still:
+        return with_hands(self.observer.settle(seconds), self.profile)
+
     def _note(self, text: str) -> None:
         self.record(Note(t=self.observer.t, text=text))
 
@@ -59,13 +66,13 @@ class Player:
         """A press is repeated only after a fresh reading shows that nothing came of it."""
         for _ in range(2):
             self.panel.press(button)
-            if still := self.observer.watch(self.timing.respond):
+            if still := self._watch(self.timing.respond):
                 return still
             if may_not_show:
-                return self.observer.settle()
-            if still := self.observer.watch(self.timing.respond):
+                return self._settle()
+            if still := self._watch(self.timing.respond):
                 return still
-        frame = self.observer.settle().looks[-1].frame
+        frame = self._settle().looks[-1].frame
         raise RigError(
             f"the screen did not change after two presses of {button} ({frame}); check its channel and wiring"
         )
@@ -77,7 +84,7 @@ class Player:
             or (still.phase == "decision" and not still.hands)
             or not all(seat.legible for seat in still.seats)
         ):
-            return self.observer.watch(2 * self.timing.second_look) or still
+            return self._watch(2 * self.timing.second_look) or still
         return still
 
     def _awake(self, look: Callable[[], Still | None]) -> Still:
@@ -97,9 +104,9 @@ class Player:
                 for button in buttons:
                     self.panel.press(button)
                 self.observer.latency.spoil()
-                look = self.observer.settle
+                look = self._settle
         assert still is not None
-        return still
+        return with_hands(still, self.profile)
 
     def begin(self, start_up: bool = True) -> None:
         """Get the machine to rest between rounds. A round that is in play is played out and judged."""
@@ -108,7 +115,7 @@ class Player:
             self.observer.idle(0)
             self.panel.press(button)
             self.observer.await_change(self.timing.respond)
-        still = self._awake(self.observer.settle)
+        still = self._awake(self._settle)
         if still.phase == "decision":
             self._play_out(still, ScriptedRound(), {})
         else:
@@ -168,12 +175,12 @@ class Player:
         while self._short(still):
             if self.observer.t >= until:
                 raise OutOfCredits
-            still = self._awake(lambda: self.observer.watch(min(until - self.observer.t, self.timing.timeout)))
+            still = self._awake(lambda: self._watch(min(until - self.observer.t, self.timing.timeout)))
         self.begin(start_up=False)
 
     def _ready(self, scripted: ScriptedRound, wanting: Mapping[str, int]) -> Still:
         while True:
-            still = self._awake(lambda: self.observer.watch(0))
+            still = self._awake(lambda: self._watch(0))
             if still.phase == "decision":
                 still = self._play_out(still, ScriptedRound(), wanting)
             still = self._set_credits(still, scripted)
@@ -236,7 +243,7 @@ class Player:
         self._poll_meters()
         notes = self.auditor.preview()
         if notes.breaches or set(notes.doubts) - {AWAITING}:
-            still = self.observer.watch(self.timing.second_look) or still
+            still = self._watch(self.timing.second_look) or still
             self._poll_meters()
             notes = self.auditor.preview()
         self._awaiting = AWAITING in notes.doubts
@@ -267,11 +274,11 @@ class Player:
         assert step.action
         if step.unlit:
             self.panel.press(step.action)
-            return self.observer.watch(self.timing.second_look) or self.observer.settle()
+            return self._watch(self.timing.second_look) or self._settle()
         if step.together:
             self.panel.press(step.action, step.together, step.delay or 0.0)
             self.observer.idle((step.delay or 0.0) + self.timing.press)
-            return self.observer.watch(self.timing.respond) or self.observer.settle()
+            return self._watch(self.timing.respond) or self._settle()
         unmarked = len(still.hands) > 1 and not any(seat.marked for seat in still.hands)
         unseen = step.action == "decline" and not {"decline", "insure"} & set(self.profile.options)
         return self._press(step.action, may_not_show=unseen or (step.action == "stand" and unmarked))
@@ -292,7 +299,7 @@ class Player:
         if not noticed:
             raise RigError(f"the screen did not change while the {line} channel was held; check its wiring")
         self.observer.await_change(self.timing.boot)
-        return self.observer.settle(self.timing.boot)
+        return self._settle(self.timing.boot)
 
     def _page_through(self, page: str) -> Still:
         habits = self.profile.habits
@@ -304,4 +311,4 @@ class Player:
             (self.observer.read_help if page == "help" else self.observer.read_recall)()
         self.panel.press("exit")
         self.observer.await_change(self.timing.respond)
-        return self.observer.settle()
+        return self._settle()

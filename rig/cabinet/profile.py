@@ -1,19 +1,59 @@
 """What a cabinet's profile says whatever the game: its meters, buttons, timing and habits."""
 
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
+from rig.errors import InputError
 from rig.schema.base import Model
 from rig.schema.money import Amount, Bet, Unit
-from rig.schema.regions import Meter, Offset, Seconds
+from rig.schema.regions import (
+    ATTRACT,
+    BANNER,
+    METERS,
+    OPTIONS,
+    Arrangement,
+    Box,
+    Digits,
+    Lamp,
+    LampRegion,
+    Meter,
+    Offset,
+    Region,
+    Screen,
+    Seconds,
+    Words,
+)
+
+IDLE_OPTIONS = frozenset({"deal", "bet"})
+"""The options that are lit between rounds. Every other option is a decision's."""
+LOWEST_CARD = 24
+"""The height in pixels below which a card cannot be read."""
+MOST_CARDS_TO_A_SCREEN = 2000
+"""By area. A card that is smaller than this allows was measured wrongly."""
+
+
+class Phase(StrEnum):
+    """What the machine is waiting for."""
+
+    IDLE = "idle"
+    """Betting, or a result: the next deal may be made."""
+    DECISION = "decision"
+    BUSY = "busy"
 
 
 class Meters(Model):
     credit: Meter
     bet: Meter | None = None
     win: Meter | None = None
+
+    def present(self) -> dict[str, Meter]:
+        """Returns the meters that this machine has, by name."""
+        meters = {"credit": self.credit, "bet": self.bet, "win": self.win}
+        return {name: meter for name, meter in meters.items() if meter}
 
 
 class Button(Model):
@@ -56,3 +96,78 @@ class Accounting(Model):
     double: Literal["stake", "game"] = "stake"
     split: Literal["stake", "game"] = "stake"
     rolls_over_at: int = Field(default=10**8, ge=1000, le=10**8)
+
+
+class CabinetProfile(Model):
+    """The base of each game's profile. A game adds its rules, and its rows of cards to `regions`."""
+
+    format: Literal[1] = 1
+    name: str
+    screen: Screen
+    meters: Meters
+    banner: Box | None = None
+    attract: Lamp | None = None
+    options: dict[str, Lamp] = {}
+    help_terms: dict[str, tuple[str, ...]] = {}
+    buttons: dict[str, Button] = {}
+    habits: Habits = Habits()
+    timing: Timing = Timing()
+    sas: Accounting = Accounting()
+    taught: str | None = None
+
+    def regions(self) -> dict[str, Region]:
+        """Returns every region that is read, under the name by which readings and findings know it."""
+        regions: dict[str, Region] = {}
+        for name, meter in self.meters.present().items():
+            regions[METERS + name] = Digits(meter.box)
+        for name, lamp in self.options.items():
+            regions[OPTIONS + name] = LampRegion(lamp)
+        if self.banner:
+            regions[BANNER] = Words(self.banner)
+        if self.attract:
+            regions[ATTRACT] = LampRegion(self.attract)
+        return regions
+
+    def arrangements(self) -> tuple[Arrangement, ...]:
+        """See `ScreenLayout.arrangements`. A game whose rows are always in use has none."""
+        return ()
+
+    def boxes(self) -> Iterator[tuple[str, Box]]:
+        for name, region in self.regions().items():
+            yield name, region.box
+
+    def phase_by_lamps(self, lit: Iterable[str]) -> Phase | None:
+        """Takes the options that are lit. Returns None where the profile has too few options to tell."""
+        on = frozenset(lit)
+        if on - IDLE_OPTIONS:
+            return Phase.DECISION
+        if on:
+            return Phase.IDLE
+        known = frozenset(self.options)
+        if known - IDLE_OPTIONS and known & IDLE_OPTIONS:
+            return Phase.BUSY
+        return None
+
+    @model_validator(mode="after")
+    def _fits_the_screen(self) -> "CabinetProfile":
+        width, height = self.screen.size
+        for name, (x, y, w, h) in self.boxes():
+            if x + w > width or y + h > height:
+                raise InputError(f"{name}: the box [left, top, width, height] runs off the {width} by {height} screen")
+        card_width, card_height = self.screen.card
+        if card_height < LOWEST_CARD or width * height > MOST_CARDS_TO_A_SCREEN * card_width * card_height:
+            raise InputError("screen.card: too small to read; give a whole card's width and height")
+        return self
+
+    @model_validator(mode="after")
+    def _habits_are_possible(self) -> "CabinetProfile":
+        if self.meters.bet is None and self.habits.fixed_bet is None:
+            raise InputError("the bet is unknown: give meters.bet or habits.fixed_bet")
+        wake = self.habits.wake or ()
+        for habit, names in (("start_up", self.habits.start_up), ("wake", wake)):
+            for name in names:
+                if name not in self.buttons:
+                    raise InputError(f"habits.{habit}: {name!r} is not in [buttons]")
+        if "deal" in wake or "cash_out" in wake:
+            raise InputError("habits.wake: it is pressed blind, so it cannot be `deal` or `cash_out`")
+        return self

@@ -4,7 +4,7 @@ import base64
 from typing import Any
 
 from rig.audit.clauses import CLAUSES
-from rig.audit.still import amount
+from rig.cabinet.still import amount
 from rig.console import overlay
 from rig.games.blackjack.profile import Profile
 from rig.schema.journal import Look, Start
@@ -32,11 +32,13 @@ class Station:
 
     def _see_screen(self, look: Look, profile: Profile) -> None:
         reading = look.reading
-        hands = [" ".join(card.card for card in hand.cards) for hand in (reading.dealer, *reading.hands)]
+        hands = [" ".join(card.card for card in hand.cards) for hand in reading.rows.values()]
         now = {"dealer": hands[0], "player": " | ".join(hands[1:])}
         for name, meter in profile.meters:
             if meter:
-                now[name] = "?" if (shown := amount(reading.meters[name].text, meter)) is None else show(shown)
+                now[name] = (
+                    "?" if (shown := amount(reading.texts[f"meters.{name}"].text, meter)) is None else show(shown)
+                )
         self._shown |= {"now": now, "marks": overlay.reading_marks(reading, profile)}
 
     def _see_table(self, look: TableLook, profile: TableProfile) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from rig.games.blackjack.profile import Profile
 from rig.schema.bench import Quad
 from rig.schema.reading import Reading, TextReading
-from rig.schema.regions import Box
+from rig.schema.regions import ATTRACT, OPTIONS, Box
 from rig.table.schema.events import TableLook, ZoneReading
 from rig.table.schema.profile import TableProfile
 from rig.vision import geometry
@@ -27,16 +27,13 @@ def _state(lit: bool | None) -> tuple[str, bool]:
 
 def by_region(reading: Reading) -> dict[str, tuple[str, bool]]:
     """Each region's reading, and whether it is sure."""
-    found = {f"meters.{name}": _words(meter) for name, meter in reading.meters.items()}
-    found |= {f"options.{name}": _state(lamp.lit) for name, lamp in reading.options.items()}
-    found |= {"banner": _words(reading.banner)} if reading.banner else {}
-    for hand in (reading.dealer, *reading.hands):
-        name, cards = "dealer" if hand.zone < 0 else f"hands[{hand.zone + 1}]", " ".join(c.card for c in hand.cards)
+    found = {name: _words(text) for name, text in reading.texts.items()}
+    for name, row in reading.rows.items():
+        cards = " ".join(card.card for card in row.cards)
         found[name] = cards, "?" not in cards
-        found |= {
-            f"{name}.{part}": _words(text) for part, text in (("total", hand.total), ("label", hand.label)) if text
-        }
-        found |= {f"{name}.marker": _state(hand.marked)} if hand.marked is not None else {}
+    for name, lamp in reading.lamps.items():
+        if name.startswith(OPTIONS) or (name != ATTRACT and lamp.lit is not None):
+            found[name] = _state(lamp.lit)
     return found
 
 

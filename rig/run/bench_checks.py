@@ -9,6 +9,7 @@ from typing import Literal
 
 from rig.files.wear import LIFE, load_wear
 from rig.pixels import Image
+from rig.schema.regions import CREDIT, METERS, OPTIONS
 from rig.table.vision.zones import TableReader
 from rig.vision import quality
 from rig.vision.screen import ScreenReader
@@ -76,9 +77,10 @@ def check_picture(frame: Image, reader: ScreenReader, captured: bool) -> Iterato
         yield Check.of("exposure", seen.brightest >= 140 and seen.burnt < 0.03 + 0.12 * seen.span_seen, finding, advice)
         finding = f"it washes out {', '.join(seen.glare)}" if seen.glare else "none on what is read"
         yield Check.of("glare", not seen.glare, finding, "shade the lamp that is reflected, or move the camera aside")
-    unread = [f"meters.{name}" for name, meter in reading.meters.items() if meter.text is None]
-    unread += ["meters.credit"] * (reading.meters["credit"].text == "")
-    unread += [f"options.{name}" for name, lamp in reading.options.items() if lamp.lit is None]
+    unread = [name for name, meter in reading.texts.items() if name.startswith(METERS) and meter.text is None]
+    if reading.texts[CREDIT].text == "":
+        unread.append(CREDIT)
+    unread += [name for name, lamp in reading.lamps.items() if name.startswith(OPTIONS) and lamp.lit is None]
     yield Check.of(
         "profile",
         not unread,

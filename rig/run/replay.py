@@ -4,16 +4,17 @@ from pathlib import Path
 
 import numpy as np
 
-from rig.audit.still import ranks_in
 from rig.devices.clock import VirtualClock
 from rig.errors import InputError
 from rig.games.blackjack.profile import Profile
+from rig.judging.agreement import agreed_ranks
 from rig.pixels import Image
 from rig.record.folder import TAUGHT, decode, frame_bytes, read_journal
 from rig.run.runs import open_session
 from rig.run.session import Session, Setup
 from rig.schema.journal import NO_END, End, Event, Glimpse, HelpPage, Look, Outcome, Pruned, frames_of
 from rig.schema.reading import LampReading, TextReading
+from rig.schema.regions import METERS, OPTIONS
 from rig.schema.result import Result
 from rig.vision import text
 from rig.vision.glance import Glance
@@ -28,10 +29,10 @@ def _copied(run: Path, session: Session, name: str, sha256: str | None = None) -
 def _stale(look: Look, profile: Profile) -> Look:
     """The old reading still marks where its round lies. Parts that another profile adds to it go unread."""
     reading = look.reading
-    meters = {name: TextReading(text=None, confidence=0) for name, meter in profile.meters if meter} | reading.meters
-    options = {str(name): LampReading(lit=None, confidence=0) for name in profile.options} | reading.options
+    texts = {METERS + name: TextReading(text=None, confidence=0) for name in profile.meters.present()} | reading.texts
+    lamps = {OPTIONS + name: LampReading(lit=None, confidence=0) for name in profile.options} | reading.lamps
     return look.model_copy(
-        update={"stale": True, "reading": reading.model_copy(update={"meters": meters, "options": options})}
+        update={"stale": True, "reading": reading.model_copy(update={"texts": texts, "lamps": lamps})}
     )
 
 
@@ -48,7 +49,7 @@ def _read_again(run: Path, session: Session, event: Event) -> Event | None:
     if isinstance(event, Glimpse):
         lit = [{name for name, on in reader.lamps(glance).items() if on} for glance in glances]
         return event.model_copy(
-            update={"lit": tuple(sorted(set.intersection(*lit))), "rows": ranks_in(map(reader.read, frames))}
+            update={"lit": tuple(sorted(set.intersection(*lit))), "rows": agreed_ranks(map(reader.read, frames))}
         )
     pages = [text.read_page(glance.screen) for glance in glances]
     return event.model_copy(

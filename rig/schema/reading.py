@@ -1,8 +1,15 @@
-"""What one frame of a machine's screen shows. Every part may abstain."""
+"""What one frame of a machine's screen shows, by the names of its regions. Every part may abstain."""
+
+from pydantic import model_validator
 
 from rig.schema.base import Model
 from rig.schema.bench import Quad
 from rig.schema.cards import UNREAD
+from rig.schema.format1_readings import migrate_reading
+from rig.schema.regions import ATTRACT
+
+PICTURE_SIZE = (6, 12)
+"""The columns and rows of cells in `CardReading.picture`."""
 
 
 class CardReading(Model):
@@ -12,6 +19,14 @@ class CardReading(Model):
     box: tuple[int, int, int, int]
     nearest: dict[str, float] = {}
     """The best candidates and their scores, where the card was not named."""
+    picture: str = ""
+    """A fingerprint of the card's index: a hexadecimal digit of ink for each cell. Empty where no index was seen."""
+
+
+class RowReading(Model):
+    cards: tuple[CardReading, ...] = ()
+    clear: bool = True
+    """Whether bare table was seen where one more card would lie."""
 
 
 class TextReading(Model):
@@ -21,31 +36,25 @@ class TextReading(Model):
     nearest: str | None = None
 
 
-class HandReading(Model):
-    zone: int
-    """The place in the profile's `hands`, from 0; -1 for the dealer."""
-    cards: tuple[CardReading, ...] = ()
-    clear: bool = True
-    """Whether bare table was seen where one more card would lie."""
-    total: TextReading | None = None
-    label: TextReading | None = None
-    marked: bool | None = None
-
-
 class LampReading(Model):
     lit: bool | None
     confidence: float
 
 
 class Reading(Model):
+    """A row that is not in use is left out, and so are the texts and lamps that belong to it."""
+
     corners: Quad
     """Where the screen was in the frame."""
     obscured: bool = False
     """Parts of the screen that never change had changed: something is in the way."""
-    attract: bool = False
-    """The profile's sign of an attract screen was on, so whatever play shows is make-believe."""
-    dealer: HandReading
-    hands: tuple[HandReading, ...]
-    meters: dict[str, TextReading]
-    banner: TextReading | None = None
-    options: dict[str, LampReading]
+    rows: dict[str, RowReading]
+    texts: dict[str, TextReading]
+    lamps: dict[str, LampReading]
+
+    _from_format_1 = model_validator(mode="before")(migrate_reading)
+
+    @property
+    def attract(self) -> bool:
+        """Whether the sign of an attract screen was on, so that any play shown is make-believe."""
+        return ATTRACT in self.lamps and bool(self.lamps[ATTRACT].lit)

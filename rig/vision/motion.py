@@ -6,9 +6,8 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from rig.games.blackjack.profile import Profile
 from rig.pixels import Image, brightest
-from rig.schema.regions import Box
+from rig.schema.regions import Box, Layout
 
 _SHRINK = 4
 
@@ -22,7 +21,7 @@ def thumbnail(screen: Image) -> Image:
     return halved(halved(screen))
 
 
-def _mask(profile: Profile, boxes: Iterable[Box], margin: int = 0) -> Image:
+def _mask(profile: Layout, boxes: Iterable[Box], margin: int = 0) -> Image:
     mask = np.zeros([side // _SHRINK for side in profile.screen.size[::-1]], bool)
     for x, y, width, height in boxes:
         left, top = max(x - margin, 0) // _SHRINK, max(y - margin, 0) // _SHRINK
@@ -44,7 +43,7 @@ def share_changed(before: Image, after: Image) -> float:
 class Motion:
     """Looks only at the regions that are read, so that decoration elsewhere may move."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Layout) -> None:
         self._watched = _mask(profile, (box for _, box in profile.boxes()))
 
     def changed(self, before: Image, after: Image, unsteady: bool = False) -> bool:
@@ -59,7 +58,7 @@ class Motion:
 class Clarity:
     """Learns the parts of the screen that never change. A patch that differs there is a hand or glare."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Layout) -> None:
         boxes = [box for _, box in profile.boxes()]
         self._fixed = ~(_mask(profile, boxes, 18) | _mask(profile, profile.screen.animated))[::2, ::2]
         self._beside = _mask(profile, boxes, 34)[::2, ::2]

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from rig.games.blackjack.profile import Zone
 from rig.pixels import Array, Image
+from rig.schema.regions import CardRow
 
 DIRECTIONS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
 
 
-def holds(zone: Zone, point: Array) -> bool:
+def holds(zone: CardRow, point: Array) -> bool:
     x, y, width, height = zone.box
     return bool(x <= point[0] < x + width and y <= point[1] < y + height)
 
@@ -26,7 +26,7 @@ def _end_cards(patch: Image, card: Array) -> tuple[Array, Array]:
     return ends[0], ends[1]
 
 
-def card_centres(on_card: Image, origin: Array, zones: Sequence[Zone], card: Array) -> Iterator[Array]:
+def card_centres(on_card: Image, origin: Array, zones: Sequence[CardRow], card: Array) -> Iterator[Array]:
     """`on_card` is a mask at the screen's scale. A hand's length and its zone's pitch give its count."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats(on_card.astype(np.uint8))
     turn = slice(None, None, -1 if zones[0].direction in ("down", "up") else 1)

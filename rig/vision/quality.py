@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.games.blackjack.profile import Profile
 from rig.pixels import Array, Image
+from rig.schema.regions import ScreenLayout
 from rig.vision import geometry
 from rig.vision.indices import Recognizer
 from rig.vision.zones import Placed, Survey
@@ -45,7 +45,7 @@ def blur_of(picture: Image) -> float:
     return float(np.sqrt(max((_REBLUR**2 - 0.49 * ratio) / (ratio - 1) - 0.4, 0.0)))
 
 
-def _washed_out(screen: Image, profile: Profile, named: list[Placed]) -> tuple[str, ...]:
+def _washed_out(screen: Image, profile: ScreenLayout, named: list[Placed]) -> tuple[str, ...]:
     """Each part of what is read has something dark in it, apart from the white of a card."""
     side = round(profile.screen.card[1] * 0.45) | 1
     darkest = cv2.erode(cv2.blur(screen, (3, 3)).min(axis=2), np.ones((side, side), np.uint8))
@@ -56,7 +56,7 @@ def _washed_out(screen: Image, profile: Profile, named: list[Placed]) -> tuple[s
     return tuple(name for name, (x, y, w, h) in profile.boxes() if washed[y : y + h, x : x + w].sum() > side**2 / 20)
 
 
-def assess(frame: Image, corners: Array, profile: Profile, recognizer: Recognizer) -> Quality:
+def assess(frame: Image, corners: Array, profile: ScreenLayout, recognizer: Recognizer) -> Quality:
     screen = geometry.rectify(frame, corners, profile.screen.size)
     scale = float(min(np.hypot(*(corners[3] - corners[0])), np.hypot(*(corners[2] - corners[1])))) / len(screen)
     named = [card for card in Survey(recognizer, screen, profile).cards if "?" not in card.card]

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from rig.games.blackjack.profile import Profile, Zone
 from rig.pixels import Array, Image
 from rig.schema.bench import Corners, Quad
-from rig.schema.reading import HandReading, Reading, TextReading
-from rig.schema.regions import Box
+from rig.schema.reading import CardReading, Reading, RowReading, TextReading
+from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, LampRegion, ScreenLayout, Words, card_rows
 from rig.vision.aim import Aim
+from rig.vision.arrangement import rows_in_use
+from rig.vision.fingerprint import fingerprint
 from rig.vision.glance import Glance
 from rig.vision.indices import Recognizer
 from rig.vision.lamps import crop, read_lamp
@@ -18,7 +19,7 @@ from rig.vision.meters import MeterReader
 from rig.vision.motion import Clarity
 from rig.vision.taught import load_taught
 from rig.vision.text import read_line
-from rig.vision.zones import Survey
+from rig.vision.zones import Placed, Survey
 
 
 def as_quad(corners: Array) -> Quad:
@@ -26,9 +27,21 @@ def as_quad(corners: Array) -> Quad:
     return a, b, c, d
 
 
+def _card_reading(screen: Image, card: Placed) -> CardReading:
+    if card.index is None:
+        return card.reading()
+    return card.reading(fingerprint(screen, card.index))
+
+
 class ScreenReader:
-    def __init__(self, profile: Profile, corners: Corners, models: Path | None = None) -> None:
+    def __init__(self, profile: ScreenLayout, corners: Corners, models: Path | None = None) -> None:
         self.profile = profile
+        self._regions, self._rows = profile.regions(), card_rows(profile)
+        self._options = {
+            name: region.lamp
+            for name, region in self._regions.items()
+            if isinstance(region, LampRegion) and name.startswith(OPTIONS)
+        }
         self.aim = Aim(corners, profile)
         self.recognizer, self._meters = Recognizer(models), MeterReader(models)
         self._taught = load_taught(Path(profile.taught), profile) if profile.taught else None
@@ -39,7 +52,7 @@ class ScreenReader:
         if corners is None:
             return False
         glance = Glance(frame, corners, self.profile.screen.size)
-        credit = glance.part(self.profile.meters.credit.box)
+        credit = glance.part(self._regions[CREDIT].box)
         return None not in self.lamps(glance).values() and bool(self._meters.read(credit).text)
 
     def glance(self, frame: Image) -> Glance | None:
@@ -52,46 +65,47 @@ class ScreenReader:
     def lamps(self, glance: Glance) -> dict[str, bool | None]:
         """The options that are told by colour. Those told by their words cost too much for every frame."""
         return {
-            name: read_lamp((glance.rough if lamp.sample == "median" else glance.part)(lamp.box), lamp).lit
-            for name, lamp in self.profile.options.items()
+            name.removeprefix(OPTIONS): read_lamp(
+                (glance.rough if lamp.sample == "median" else glance.part)(lamp.box), lamp
+            ).lit
+            for name, lamp in self._options.items()
             if not lamp.text
         }
 
     def read(self, frame: Image) -> Reading | None:
-        profile = self.profile
+        """Returns what each region in use shows, or None until the screen has been found."""
         glance = self.glance(frame)
         if glance is None or self.aim.corners is None:
             return None
         screen = glance.screen
-        survey = Survey(self.recognizer, screen, profile, self._taught)
-        reading = Reading(
-            corners=as_quad(self.aim.corners),
-            attract=bool(profile.attract and read_lamp(crop(screen, profile.attract.box), profile.attract).lit),
-            dealer=self._hand(screen, survey, -1, profile.dealer),
-            hands=tuple(self._hand(screen, survey, n, profile.hands[n]) for n in self._occupied(survey)),
-            meters={name: self._field(screen, meter.box, self._meters.read) for name, meter in profile.meters if meter},
-            banner=self._field(screen, profile.banner, read_line) if profile.banner else None,
-            options={name: read_lamp(crop(screen, lamp.box), lamp) for name, lamp in profile.options.items()},
-        )
-        lamps = [lamp.lit for lamp in reading.options.values()]
-        in_game = bool(reading.meters["credit"].text) and not reading.attract
+        rows = self._read_rows(screen)
+        texts, lamps = {}, {}
+        for name, region in self._regions.items():
+            if isinstance(region, CardRow) or (region.row and region.row not in rows):
+                continue
+            if isinstance(region, Digits):
+                texts[name] = self._field(screen, region.box, self._meters.read)
+            elif isinstance(region, Words):
+                texts[name] = self._field(screen, region.box, read_line)
+            else:
+                lamps[name] = read_lamp(crop(screen, region.box), region.lamp)
+        reading = Reading(corners=as_quad(self.aim.corners), rows=rows, texts=texts, lamps=lamps)
+        in_game = bool(texts[CREDIT].text) and not reading.attract
         obscured = not self.aim.sure or bool(self._clarity and self._clarity.obscured(screen, learn=in_game))
-        if in_game and None not in lamps:
+        if in_game and all(lamps[name].lit is not None for name in self._options):
             self.aim.vouch(frame)
         return reading.model_copy(update={"obscured": obscured})
 
-    def _occupied(self, survey: Survey) -> list[int]:
-        """The zones that hold a hand, in the layout that the cards fit: before a split, or after."""
-        zones = self.profile.hands
-        held = {n: cards for n, zone in enumerate(zones) if (cards := survey.within(zone))}
-        unsplit, split = ([n for n in held if zones[n].when in ("always", when)] for when in ("unsplit", "split"))
-
-        def named(numbers: list[int]) -> int:
-            return sum(card.whole for n in numbers for card in held[n])
-
-        gapless = all(card.whole for n in unsplit for card in held[n])
-        is_split = len(split) > 1 and (named(split) > named(unsplit) or not gapless) and all(named([n]) for n in split)
-        return split if is_split or not unsplit else unsplit
+    def _read_rows(self, screen: Image) -> dict[str, RowReading]:
+        survey = Survey(self.recognizer, screen, self.profile, self._taught)
+        cards = {name: survey.within(row) for name, row in self._rows.items()}
+        return {
+            name: RowReading(
+                cards=tuple(_card_reading(screen, card) for card in cards[name]),
+                clear=survey.clear_after(self._rows[name], cards[name]),
+            )
+            for name in rows_in_use(cards, self.profile.arrangements())
+        }
 
     def _field(self, screen: Image, box: Box, read: Callable[[Image], TextReading]) -> TextReading:
         field = crop(screen, box)
@@ -100,14 +114,3 @@ class ScreenReader:
         if self._clarity and not reading.text and np.mean(field[::2, ::2].min(axis=2) > 225) > 0.2:
             return TextReading(text=None, confidence=0.0)
         return reading
-
-    def _hand(self, screen: Image, survey: Survey, number: int, zone: Zone) -> HandReading:
-        cards = survey.within(zone)
-        return HandReading(
-            zone=number,
-            cards=tuple(card.reading() for card in cards),
-            clear=survey.clear_after(zone, cards),
-            total=self._field(screen, zone.total, self._meters.read) if zone.total else None,
-            label=self._field(screen, zone.label, read_line) if zone.label else None,
-            marked=read_lamp(crop(screen, zone.marker.box), zone.marker).lit if zone.marker else None,
-        )

@@ -11,9 +11,9 @@ import numpy as np
 from pydantic import ValidationError
 
 from rig.errors import InputError
-from rig.games.blackjack.profile import Profile, Zone
 from rig.pixels import Array, Image
 from rig.schema.cards import UNREAD
+from rig.schema.regions import ScreenLayout, card_rows
 from rig.schema.taught import Sample, TaughtDeck
 
 SAME, MARGIN = 33.0, 1.5
@@ -34,12 +34,13 @@ class Strip:
         return self.view[self.slack : -self.slack, self.slack : -self.slack]
 
 
-def cut_strip(screen: Image, top_left: Array, profile: Profile) -> Strip:
+def cut_strip(screen: Image, top_left: Array, profile: ScreenLayout) -> Strip:
     card = np.array(profile.screen.card, float)
-    zone = profile.hands[0]
+    zones = list(card_rows(profile).values())
+    zone = zones[0]
     axis = int(zone.direction in ("down", "up"))
     size = card.copy()
-    size[axis] = min(card[axis], *(z.pitch or card[axis] for z in (profile.dealer, *profile.hands)))
+    size[axis] = min(card[axis], *(z.pitch or card[axis] for z in zones))
     corner = top_left + (card - size) * (zone.direction in ("left", "up"))
     slack, inset = max(3, round(card[0] / 14)), card[0] / 30
     width, height = (size - 2 * inset).round().astype(int) + 2 * slack
@@ -91,7 +92,7 @@ class Taught:
         rival = next((difference for difference, other in ranked if other != card), 255.0)
         return (card, 1 - 0.1 * (least * MARGIN / rival) ** 4) if rival > least * MARGIN else (UNREAD, 0.0)
 
-    def stored(self, profile: Profile) -> TaughtDeck:
+    def stored(self, profile: ScreenLayout) -> TaughtDeck:
         pictures = (base64.b64encode(cv2.imencode(".png", sample)[1].tobytes()).decode() for sample in self.samples)
         return TaughtDeck(
             card=profile.screen.card,
@@ -99,18 +100,16 @@ class Taught:
         )
 
 
-def check_teachable(profile: Profile) -> None:
-    zones: tuple[Zone, ...] = (profile.dealer, *profile.hands)
+def check_teachable(profile: ScreenLayout) -> None:
+    zones = card_rows(profile).values()
     if (
         not all(zone.pitch and zone.pitch > profile.screen.card[0] / 8 for zone in zones)
         or len({zone.direction for zone in zones}) > 1
     ):
-        raise InputError(
-            "a taught deck needs a `pitch` for the dealer and for every hand, and one `direction` for them all"
-        )
+        raise InputError("a taught deck needs a `pitch` for every row of cards, and one `direction` for them all")
 
 
-def load_taught(path: Path, profile: Profile) -> Taught:
+def load_taught(path: Path, profile: ScreenLayout) -> Taught:
     check_teachable(profile)
     try:
         if path.stat().st_size > LARGEST:

@@ -7,10 +7,10 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from rig.games.blackjack.profile import Profile, Zone
 from rig.pixels import Array, Image, brightest, row_bands
 from rig.schema.cards import BACK, UNREAD
 from rig.schema.reading import CardReading
+from rig.schema.regions import CardRow, ScreenLayout, card_rows
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer
 from rig.vision.motion import halved
@@ -40,11 +40,15 @@ class Placed:
     def top_left(self) -> Array:
         return np.asarray(self.centre - self.size / 2)
 
-    def reading(self) -> CardReading:
+    def reading(self, picture: str = "") -> CardReading:
         x, y, width, height = (round(float(v)) for v in (*self.top_left, *self.size))
         nearest = self.index.nearest() if self.index and "?" in self.card else {}
         return CardReading(
-            card=self.card, confidence=round(self.confidence, 4), box=(x, y, width, height), nearest=nearest
+            card=self.card,
+            confidence=round(self.confidence, 4),
+            box=(x, y, width, height),
+            nearest=nearest,
+            picture=picture,
         )
 
 
@@ -141,9 +145,11 @@ def _windows(mask: Image) -> Iterator[tuple[int, int, int, int]]:
 class Survey:
     """One pass of the networks over every card zone of a rectified screen."""
 
-    def __init__(self, recognizer: Recognizer, screen: Image, profile: Profile, taught: Taught | None = None) -> None:
+    def __init__(
+        self, recognizer: Recognizer, screen: Image, profile: ScreenLayout, taught: Taught | None = None
+    ) -> None:
         self._screen, self._card = screen, np.array(profile.screen.card, float)
-        self._zones = (profile.dealer, *profile.hands)
+        self._zones = tuple(card_rows(profile).values())
         boxes = np.array([zone.box for zone in self._zones])
         self._origin = np.maximum(boxes[:, :2].min(axis=0) - 8, 0)
         (x0, y0), (x1, y1) = self._origin, (boxes[:, :2] + boxes[:, 2:]).max(axis=0) + 8
@@ -233,7 +239,7 @@ class Survey:
         left = cv2.morphologyEx(self._uncovered(mask, 0.1), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
         return [Placed(corner + size / 2, size) for corner, size in self._blobs(left, 0.045)]
 
-    def within(self, zone: Zone) -> list[Placed]:
+    def within(self, zone: CardRow) -> list[Placed]:
         """In the order in which they were dealt, with an unread card in each gap."""
         way = np.array(DIRECTIONS[zone.direction])
         cards = sorted(
@@ -256,7 +262,7 @@ class Survey:
             hand.append(card)
         return hand
 
-    def clear_after(self, zone: Zone, hand: list[Placed]) -> bool:
+    def clear_after(self, zone: CardRow, hand: list[Placed]) -> bool:
         """Whether the strip that one more card would cover looks like the rest of the zone's table."""
         if not hand:
             return True

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rig.games.blackjack.profile import Claim
 from rig.schema.reading import Reading
+from rig.schema.regions import BANNER
 
 _GUESSES: list[tuple[str, Claim]] = [
     (r"(dealer|house|bank).*(bust|break|over)", "dealer_bust"),
@@ -35,7 +36,7 @@ def guess(phrase: str) -> Claim | None:
 
 
 def outcomes(reading: Reading) -> list[str]:
-    fields = (reading.banner, reading.dealer.label, *(hand.label for hand in reading.hands))
+    fields = [reading.texts.get(name) for name in (BANNER, *(f"{row}.label" for row in reading.rows))]
     return [field.text for field in fields if field and field.text]
 
 

@@ -1,0 +1,134 @@
+"""A still: what two or more frames of one unchanged screen agree on, whatever the game."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from rig.cabinet.profile import CabinetProfile
+from rig.cabinet.profile import Phase as Phase
+from rig.judging.agreement import FRAMES_NEEDED, Row, agreed, agreed_row, agreed_words, commonest
+from rig.schema.journal import Look
+from rig.schema.money import ZERO, tidy
+from rig.schema.reading import Reading
+from rig.schema.regions import BANNER, METERS, OPTIONS, CardRow, Meter, Words
+from rig.schema.result import Exhibit
+
+_AMOUNT = re.compile(r"(\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:\.(\d{1,2}))?")
+
+
+@dataclass(frozen=True)
+class Still:
+    """A text, a lamp or an amount is None where the frames did not agree on it."""
+
+    t: float
+    looks: tuple[Look, ...]
+    rows: Mapping[str, Row]
+    """The rows that are in use, in the profile's order."""
+    texts: Mapping[str, str | None]
+    lamps: Mapping[str, bool | None]
+    credit: Decimal | None
+    bet: Decimal | None
+    win: Decimal | None
+    banner: str | None
+    """Empty where it is blank or not in the profile."""
+    lit: frozenset[str]
+    unlit: frozenset[str]
+    """An option that is in neither set was not read, or is not in the profile."""
+    obscured: bool
+    attract: bool
+
+    def exhibits(self, *regions: str) -> tuple[Exhibit, ...]:
+        """Returns the frames that show this still, pointing at the named regions."""
+        return tuple(
+            Exhibit(frame=look.frame, corners=look.reading.corners, regions=regions)
+            for look in self.looks[-FRAMES_NEEDED:]
+        )
+
+
+def amount(text: str | None, meter: Meter) -> Decimal | None:
+    """Returns the money that a meter's text stands for, or None if it is no amount.
+
+    A separator before the last one or two digits is the decimal mark, and any other groups thousands.
+    """
+    if text == "" and meter.blank_is_zero:
+        return ZERO
+    if not text:
+        return None
+    return _parse_amount(text, meter.unit)
+
+
+@lru_cache(maxsize=1024)
+def _parse_amount(text: str, unit: Decimal) -> Decimal | None:
+    match = _AMOUNT.fullmatch(text)
+    if not match:
+        return None
+    whole, fraction = match[1].replace(".", ""), match[2] or "0"
+    return tidy(Decimal(f"0{whole}.{fraction}") * unit)
+
+
+def _movable_regions(profile: CabinetProfile) -> set[str]:
+    """The names of the rows that come and go, and of all that belongs to them."""
+    rows = {name for arrangement in profile.arrangements() for name in arrangement}
+    regions = profile.regions().items()
+    return rows | {name for name, region in regions if not isinstance(region, CardRow) and region.row in rows}
+
+
+def _agreed_text(name: str, readings: Sequence[Reading], profile: CabinetProfile) -> str | None:
+    texts = [reading.texts[name].text for reading in readings if name in reading.texts]
+    text = agreed(texts)
+    if text is None and isinstance(profile.regions().get(name), Words):
+        return agreed_words(texts)
+    return text
+
+
+def fuse(looks: Sequence[Look], profile: CabinetProfile) -> Still:
+    """Takes one or more looks at an unchanged screen, and returns what they agree on."""
+    readings = [look.reading for look in looks]
+    in_use = commonest([tuple(reading.rows) for reading in readings])
+    alike = [reading for reading in readings if tuple(reading.rows) == in_use]
+    # A frame that saw other rows in use has no say in the rows that come and go.
+    voters = {}
+    if len(alike) < len(readings):
+        voters = dict.fromkeys(_movable_regions(profile), alike)
+
+    rows = {}
+    for name in in_use:
+        rows[name] = agreed_row([reading.rows[name] for reading in voters.get(name, readings) if name in reading.rows])
+    texts = {name: _agreed_text(name, voters.get(name, readings), profile) for name in alike[0].texts}
+    lamps = {}
+    for name in {name: None for reading in alike for name in reading.lamps}:
+        lamps[name] = agreed([seen.lamps[name].lit for seen in voters.get(name, readings) if name in seen.lamps])
+
+    amounts = {name: amount(texts.get(METERS + name), meter) for name, meter in profile.meters.present().items()}
+    options = {name: lamps.get(OPTIONS + name) for name in profile.options}
+    return Still(
+        t=looks[0].t,
+        looks=tuple(looks),
+        rows=rows,
+        texts=texts,
+        lamps=lamps,
+        credit=amounts["credit"],
+        bet=amounts.get("bet", profile.habits.fixed_bet),
+        win=amounts.get("win"),
+        banner=texts.get(BANNER, ""),
+        lit=frozenset(name for name, lit in options.items() if lit),
+        unlit=frozenset(name for name, lit in options.items() if lit is False),
+        obscured=any(reading.obscured for reading in readings),
+        attract=any(reading.attract for reading in readings),
+    )
+
+
+def gaps(still: Still, profile: CabinetProfile) -> list[str]:
+    """Returns, in words, each unread part that another frame might clear up."""
+    missing = [f"a card in {name}" for name, row in still.rows.items() if any("?" in card for card in row.cards)]
+    for name, text in still.texts.items():
+        row, _, part = name.partition(".")
+        if text is None and row in still.rows:
+            missing.append(f"the {part} of {row}")
+    missing += [f"the {name} meter" for name in profile.meters.present() if getattr(still, name) is None]
+    missing += [f"the {name} option" for name in profile.options if name not in still.lit | still.unlit]
+    if still.banner is None:
+        missing.append("the banner")
+    return missing

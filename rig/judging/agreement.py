@@ -1,0 +1,102 @@
+"""What several frames of one unchanged screen agree on. One frame alone proves nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rig.schema.cards import BACK, JOKER, UNREAD
+from rig.schema.reading import Reading, RowReading
+
+T = TypeVar("T", bound=Hashable)
+
+FRAMES_NEEDED = 2
+MOST_INK_APART = 9
+"""Two pictures of one index differ in no cell by more than this, of 15."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row of cards as the frames agree on it, with a confidence and a picture for each card."""
+
+    cards: tuple[str, ...]
+    confidences: tuple[float, ...]
+    pictures: tuple[str, ...]
+    clear: bool
+
+
+def agreed(values: Iterable[T | None]) -> T | None:
+    """Returns what at least two frames read, provided that none read anything else. None is an abstention."""
+    sure = [value for value in values if value is not None]
+    if len(sure) >= FRAMES_NEEDED and sure.count(sure[0]) == len(sure):
+        return sure[0]
+    return None
+
+
+def commonest(values: Sequence[T]) -> T:
+    """Returns the value that most frames give. In a tie, the latest frame decides."""
+    if values.count(values[-1]) == len(values):
+        return values[-1]
+    return Counter(reversed(values)).most_common(1)[0][0]
+
+
+def agreed_words(texts: Iterable[str | None]) -> str | None:
+    """As `agreed`, but regardless of spaces, case and punctuation, over which OCR wavers."""
+    read = [text for text in texts if text is not None]
+    if agreed(re.sub(r"\W", "", text).casefold() for text in read) is None:
+        return None
+    return read[0]
+
+
+def _rank(card: str) -> str:
+    if card in (BACK, JOKER):
+        return card
+    return card[0]
+
+
+def agreed_card(names: Sequence[str]) -> str:
+    """Takes each frame's name for one card, and returns as much as they agree on: `TD`, `T?` or `??`."""
+    if len(names) >= FRAMES_NEEDED and names.count(names[0]) == len(names):
+        return names[0]
+    rank = agreed(_rank(name) for name in names if name != UNREAD)
+    if rank is None:
+        return UNREAD
+    return agreed(name for name in names if "?" not in name) or rank + "?"
+
+
+def agreed_row(readings: Sequence[RowReading]) -> Row:
+    """Takes each frame's reading of one row. If some frame named more cards than most saw, an unread card ends it."""
+    length = commonest([len(reading.cards) for reading in readings])
+    usual = [reading.cards for reading in readings if len(reading.cards) == length]
+    cards, confidences, pictures = [], [], []
+    for place in zip(*usual, strict=True):
+        surest = sorted(place, key=lambda card: card.confidence)[-FRAMES_NEEDED:]
+        cards.append(agreed_card([card.card for card in place]))
+        confidences.append(surest[0].confidence)
+        pictures.append(surest[-1].picture)
+    longer = [reading.cards for reading in readings if len(reading.cards) > length]
+    if any(sum(card.card != UNREAD for card in row) > length for row in longer):
+        cards.append(UNREAD)
+        confidences.append(0.0)
+        pictures.append("")
+    return Row(tuple(cards), tuple(confidences), tuple(pictures), all(reading.clear for reading in readings))
+
+
+def agreed_ranks(readings: Iterable[Reading | None]) -> dict[str, tuple[str, ...]]:
+    """Returns the ranks in each row that every frame shows alike. None stands for a frame with no screen in it."""
+    frames = []
+    for reading in readings:
+        if reading is None:
+            return {}
+        frames.append({name: tuple(card.card[0] for card in row.cards) for name, row in reading.rows.items()})
+    if len({tuple(frame) for frame in frames}) != 1:
+        return {}
+    return {name: ranks for name, ranks in frames[0].items() if all(frame[name] == ranks for frame in frames)}
+
+
+def pictures_differ(a: str, b: str) -> bool:
+    """Takes two `CardReading.picture`s, and returns True only if the two indices plainly look different."""
+    if a == b or not a or len(a) != len(b):
+        return False
+    return any(abs(int(ours, 16) - int(theirs, 16)) > MOST_INK_APART for ours, theirs in zip(a, b, strict=True))
