@@ -15,6 +15,9 @@ SHIPPED = shipped("models")
 CHECKSUMS = "SHA256SUMS"
 LARGEST = 200 * 2**20
 
+# The switch in `rig/__init__.py` does not reach older Windows builds, or a program that imported onnxruntime first.
+onnxruntime.disable_telemetry_events()
+
 
 def checksums(folder: Path) -> dict[str, str]:
     listing = folder / CHECKSUMS
