@@ -43,7 +43,7 @@ def test_it_only_polls_and_sits_out_a_busy_machine_and_a_damaged_reply():
         counts = link.read()
     assert counts.meters == {"coin_in": 99_999_850, "coin_out": 97_204_115, "games": 1_851_849, "credits": 9950}
     assert (counts.events, damaged) == (("game started",), [1])
-    assert set(b"".join(data for _, data in polls)) == {0x01, 0x11, 0x12, 0x15, 0x1A, 0x81}
+    assert set(b"".join(data for _, data in polls)) == {0x01, 0x11, 0x12, 0x15, 0x1A, 0x80, 0x81}
     times = sorted({t for t, _ in polls})
     assert min(later - earlier for earlier, later in pairwise(times)) > 0.199
 
@@ -56,7 +56,54 @@ def test_the_first_byte_of_a_poll_alone_has_the_wake_up_bit(monkeypatch):
     port.flush = lambda: None
     with closing(SasLink(SasSettings(port="loop://"), VirtualClock())) as link:
         link.read()
-    assert sent[:5] == [(0x01, "M"), (0x11, "S"), (0x81, "M"), (0x01, "M"), (0x12, "S")]
+    assert sent[:8] == [
+        *((0x80, "M"), (0x01, "M"), (0x11, "S")),
+        *((0x80, "M"), (0x81, "M")),
+        *((0x80, "M"), (0x01, "M"), (0x12, "S")),
+    ]
+
+
+def cut_the_power(cabinet, port, clock):
+    cabinet.hold(WIRING.index("power"), True)
+    port.receive(b"")
+    cabinet.hold(WIRING.index("power"), False)
+    clock.sleep(2)
+
+
+def keep_silent(cabinet, port, clock):
+    clock.sleep(5)
+
+
+@pytest.mark.parametrize("upset", [cut_the_power, keep_silent])
+@pytest.mark.parametrize("to_another", [b"\x80", b"\x82", b"\x02\x11"])
+def test_the_machine_ignores_its_address_until_another_is_polled(to_another, upset):
+    clock = VirtualClock()
+    cabinet = Cabinet(Game(SD, 0), clock)
+    port = SasPort(cabinet, clock=clock)
+    for _ in ("after start-up", "after the upset"):
+        assert port.receive(b"\x01\x1a\x81\x01\x11") == b""
+        assert port.receive(to_another) == b""
+        clock.sleep(4.9)
+        assert port.receive(b"\x01\x1a")[:6].hex() == "011a00010000"
+        upset(cabinet, port, clock)
+
+
+@pytest.mark.parametrize("upset", [cut_the_power, keep_silent])
+def test_the_meters_are_read_after_start_up_and_after_the_machine_lost_step(upset):
+    clock = VirtualClock()
+    cabinet = Cabinet(Game(SD, 0), clock)
+    port = SasPort(cabinet, clock=clock)
+    with serve_port(port.receive) as name, closing(SasLink(SasSettings(port=name, reconnect=0), clock)) as link:
+        assert link.read().meters["credits"] == 10_000
+        upset(cabinet, port, clock)
+        assert link.read().meters["credits"] == 10_000
+
+
+def test_an_event_is_sent_again_until_a_different_poll_acknowledges_it():
+    cabinet = Cabinet(Game(SD, 0), VirtualClock())
+    for held in (True, False):
+        cabinet.hold(WIRING.index("door"), held)
+    assert SasPort(cabinet).receive(b"\x80\x81\x81\x80\x81").hex(" ") == "11 11 12"
 
 
 def test_a_wrong_address_is_a_rig_error(monkeypatch):

@@ -14,7 +14,11 @@ from rig.errors import RigError
 from rig.schema.bench import SasSettings
 
 METERS = {"coin_in": 0x11, "coin_out": 0x12, "games": 0x15, "credits": 0x1A}
-GENERAL_POLL, BUSY = 0x80, 0x00
+GENERAL_POLL = 0x80
+BUSY = 0x00
+SYNCHRONISING_POLL = bytes([GENERAL_POLL])
+"""A general poll to address zero, which no machine answers. After start-up or five seconds of silence, a machine
+ignores its own address until it has seen a poll to another (SAS 6.02, 3.3 and 4.2)."""
 EVENTS = {0x11: "door opened", 0x12: "door closed", 0x17: "power on", 0x18: "power lost"}
 EVENTS |= {0x7E: "game started", 0x7F: "game ended"}
 POLL_GAP, KEEP_ALIVE = 0.2, 2.0
@@ -52,7 +56,7 @@ def _parse(request: bytes, heard: bytes) -> bytes | None:
 class SasLink:
     def __init__(self, settings: SasSettings, clock: Clock, report: Report = lambda text: None) -> None:
         self._settings, self._clock, self._report = settings, clock, report
-        self._polled_at, self._beats = -POLL_GAP, 0
+        self._polled_at = -POLL_GAP
         self._connect()
         self._heartbeat = Heartbeat(self._keep_alive, KEEP_ALIVE)
 
@@ -67,18 +71,20 @@ class SasLink:
             with suppress(*PORT_ERRORS):
                 self._line.port.parity = serial.PARITY_NONE
 
-    def _send(self, request: bytes) -> None:
-        """Mark parity stands in for the ninth bit, which is set on a message's first byte only."""
-        line = self._line
-        line.drop_stale()
+    def _send(self, poll: bytes) -> None:
+        """Sends a synchronising poll first, every time, since the rig cannot know when a machine has restarted."""
+        self._line.drop_stale()
         if not self.wakes:
-            return line.send(request)
-        with line.guarded():
-            line.port.parity = serial.PARITY_MARK
-            line.port.write(request[:1])
-            line.port.flush()
-            line.port.parity = serial.PARITY_SPACE
-            line.port.write(request[1:])
+            self._line.send(SYNCHRONISING_POLL + poll)
+            return
+        # Mark parity stands in for the ninth bit, which is set on the first byte of each message only.
+        port = self._line.port
+        with self._line.guarded():
+            port.parity = serial.PARITY_MARK
+            port.write(SYNCHRONISING_POLL + poll[:1])
+            port.flush()
+            port.parity = serial.PARITY_SPACE
+            port.write(poll[1:])
 
     def _pace(self) -> None:
         self._clock.sleep(self._polled_at + POLL_GAP - self._clock.now())
@@ -95,9 +101,8 @@ class SasLink:
         return self._line.await_reply(REPLY_WAIT, lambda heard: heard[0]) or 0
 
     def _keep_alive(self) -> None:
-        """Meter polls, since they use up no events. The same poll twice would ask for a resend."""
-        self._beats += 1
-        self._meter_poll(METERS["games" if self._beats % 2 else "coin_out"])
+        """A meter poll, since it uses up no event."""
+        self._meter_poll(METERS["games"])
         self._polled_at = self._clock.now()
 
     def _meter(self, command: int) -> int:
@@ -114,7 +119,6 @@ class SasLink:
         events: list[int] = []
         for name, command in METERS.items():
             meters[name] = self._meter(command)
-            # Between meter polls, so that each is acknowledged and none is taken for a request to resend.
             if events[-1:] != [0]:
                 events.append(self._general_poll())
         return Counts(meters, tuple(EVENTS.get(code, f"event {code:02X}") for code in events if code))
