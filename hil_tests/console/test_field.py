@@ -45,6 +45,42 @@ def test_a_portrait_film_is_added_judged_and_recorded_through_the_pages(tmp_path
     assert [(f["round"] - 1, f["clause"]) for f in result["findings"]] == [(emulator.cabinet.game.struck, "sd.4")]
 
 
+def test_the_page_orders_no_watch_until_the_film_that_was_offered_is_there(tmp_path):
+    (tmp_path / "bench.toml").write_text('profile = "profile.toml"\ncamera.source = "earlier.mp4"\n')
+    (tmp_path / "earlier.mp4").write_bytes(b"another machine")
+    held = []
+
+    def offer(name):
+        with page.expect_request("**/api/films/*"):
+            page.get_by_label("Or add a film").set_input_files({"name": name, "mimeType": "video/mp4", "buffer": b"x"})
+
+    with console(tmp_path) as page:
+        page.route("**/api/films/*.mp4", lambda route: held.append(route))
+        start, chosen = page.get_by_role("button", name="Start"), page.get_by_label("Picture").first
+        click(page, "Run")
+        page.get_by_label("What to do").select_option("watch")
+        chosen.select_option("earlier.mp4")
+
+        offer("notes.txt")
+        expect(page.locator("#notice")).to_contain_text("a film ends in")
+        assert start.is_disabled()
+        chosen.select_option("earlier.mp4")
+        assert start.is_enabled()
+
+        offer("new.mp4")
+        assert start.is_disabled()
+        page.evaluate("location.hash = '#/runs'")
+        expect(start).to_have_count(0)
+        click(page, "Run")
+        assert start.is_disabled()
+        page.get_by_label("Serial number").press_sequentially("SD-2")
+        held.pop().continue_()
+        with page.expect_request(lambda request: request.method == "POST") as ordered:
+            start.click()
+        order = ordered.value.post_data_json
+    assert (order["video"].endswith("-new.mp4"), order["visit"]) == (True, {"serial": "SD-2"})
+
+
 def test_a_film_that_lies_on_its_side_with_no_note_of_it_is_turned(rig, tmp_path):
     film(tmp_path / "phone.mp4", 1, seed=2, turn="unnoted", short_from=9)
     ran = rig("watch", "bench.toml", "--video", "phone.mp4", "--json")

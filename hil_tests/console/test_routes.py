@@ -1,22 +1,32 @@
 """The console's guards, and its handling of files and of what people type."""
 
+import asyncio
 import csv
 import io
+import json
 import socket
+import time
 import tomllib
+from contextlib import closing
+from http.client import HTTPConnection
 
 import cv2
+import httpx
 import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from hil_tests.clear_view import SD, Bench, classic_settings
 from hil_tests.console.browser import click, console
+from hil_tests.programs import serving
 from rig.console.app import make_app
+from rig.console.films import Films
 from rig.console.questions import QUESTIONS
+from rig.console.workspace import Workspace
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.state import View
+from rig.errors import InputError
 from rig.files.settings import load_bench
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import Rules
@@ -85,6 +95,61 @@ def test_no_name_leads_out_of_the_folder(client):
         assert client.post("/api/setup/camera", json={"camera": {"source": source}}).status_code == 400
     assert client.put("/api/films/bench.toml", content=b"x").status_code == 400
     assert client.put("/api/films/..%5Cmy film.MP4", content=b"x").json()["film"].endswith("-my-film.mp4")
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def half_sent(port, name, film):
+    connection = HTTPConnection("127.0.0.1", port)
+    connection.request("PUT", f"/api/films/{name}", film[:2], OURS | {"Content-Length": str(len(film))})
+    return closing(connection)
+
+
+def test_no_watch_starts_while_a_film_is_being_added(tmp_path):
+    (tmp_path / "machine.toml").write_text(Emulator(SD, VirtualClock()).profile_text())
+    (tmp_path / "bench.toml").write_text('profile = "machine.toml"\ncamera.source = "earlier.mp4"\n')
+    (tmp_path / "earlier.mp4").write_bytes(b"another machine")
+
+    def arriving():
+        return len(list(tmp_path.glob("films/.*")))
+
+    def watch(video):
+        return page.post("/api/run", json={"bench": "bench.toml", "command": "watch", "video": video})
+
+    with (
+        serving("console", tmp_path, "--port", 0) as (_, announced),
+        httpx.Client(base_url=announced["url"], headers=OURS, trust_env=False, timeout=60) as page,
+    ):
+        port = page.base_url.port
+        with half_sent(port, "new.mp4", b"whole") as finished, half_sent(port, "new.mp4", b"abandoned"):
+            until(lambda: arriving() == 2)
+            for video in ("earlier.mp4", None):
+                assert "new.mp4 is still being added" in watch(video).json()["error"]
+            finished.send(b"ole")
+            film = json.load(finished.getresponse())["film"]
+            assert watch(film).status_code == 400
+            assert "name" not in page.get("/api/run").json()
+        until(lambda: arriving() == 0)
+        assert [path.read_bytes() for path in (tmp_path / "films").iterdir()] == [b"whole"]
+        until(lambda: watch(film).status_code == 200)
+
+
+def test_a_film_that_stops_coming_is_given_up(tmp_path, monkeypatch):
+    async def stalled():
+        yield b"half"
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr("rig.console.films.LONGEST_STALL", 0.01)
+    films = Films(Workspace(tmp_path))
+    with pytest.raises(InputError, match="add it again"):
+        asyncio.run(films.add("new.mp4", "8", stalled()))
+    films.refuse_while_adding()
+    assert list((tmp_path / "films").iterdir()) == []
 
 
 def test_a_draft_is_checked_before_anything_is_written_and_never_replaces_another(client, folder):

@@ -1,25 +1,22 @@
 """The routes that start, steer and follow a run."""
 
-import shutil
 from collections import Counter
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request, Response
 from pydantic import Field
 
 from rig.console.drafts import checked
+from rig.console.films import Films
 from rig.console.guard import UPLOADS
 from rig.console.runner import Run, Runner
 from rig.console.workbench import Workbench
-from rig.console.workspace import FILM_SUFFIXES, Workspace, slug
-from rig.errors import InputError
+from rig.console.workspace import Workspace, slug
 from rig.files.settings import load_stations
 from rig.record.folder import new_name
 from rig.schema.base import Model
 from rig.table.schema.events import SEATLESS, Entry
 
-LARGEST_FILM = 4 * 2**30
 Typed = Literal["serial", "site", "software", "technician", "before", "after"]
 
 
@@ -52,11 +49,14 @@ class Order(Model):
 
 def run_routes(workspace: Workspace, bench: Workbench, runner: Runner) -> APIRouter:
     router = APIRouter()
+    films = Films(workspace)
 
     @router.post("/api/run")
     def start(order: Order) -> None:
         with runner.starting:
             runner.refuse_if_running()
+            if order.command == "watch":
+                films.refuse_while_adding()
             stations = load_stations(workspace.path(order.bench))
             machine = next(station[1].name for station in (stations.cabinet, stations.table) if station)
             arguments, name = order.arguments(workspace), new_name(workspace.root / "runs", slug(machine)).name
@@ -108,21 +108,6 @@ def run_routes(workspace: Workspace, bench: Workbench, runner: Runner) -> APIRou
 
     @router.put(UPLOADS + "{name}")
     async def upload(name: str, request: Request) -> dict[str, str]:
-        length, suffix = request.headers.get("content-length", ""), Path(name).suffix.lower()
-        if suffix not in FILM_SUFFIXES:
-            raise InputError(f"{name}: a film ends in {', '.join(FILM_SUFFIXES)}")
-        if not length.isdecimal() or int(length) > min(LARGEST_FILM, shutil.disk_usage(workspace.root).free // 2):
-            raise InputError(f"{name}: over the limit of 4 GB, or half of the free disk")
-        path = new_name(workspace.root / "films", slug(Path(name).stem), suffix)
-        path.parent.mkdir(exist_ok=True)
-        unfinished = path.with_suffix(".part")
-        try:
-            with unfinished.open("xb") as file:
-                async for piece in request.stream():
-                    file.write(piece)
-            unfinished.rename(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-        return {"film": workspace.name(path)}
+        return {"film": await films.add(name, request.headers.get("content-length", ""), request.stream())}
 
     return router

@@ -16,32 +16,57 @@ const VISIT = {
   serial: "Serial number", site: "Site", software: "Software version", technician: "Technician",
   before: "Audit ticket before", after: "Audit ticket after",
 };
-const form = { bench: "", play: "strategy", rounds: "", video: "", visit: {} };
+// `video` is a film's name, or "" for the bench's camera. It is null from when a film is offered until that film is
+// there, and stays so if the film is refused: the earlier choice would put another machine under this serial number.
+const form = { bench: "", play: "strategy", rounds: "", video: "", adding: null, visit: {} };
+// A film may arrive after the form that it was offered to has been drawn anew.
+let onFilmSettled = () => {};
 
 function orderForm(home) {
-  const node = h("div");
+  const node = h("div"), starter = h("div"), picture = h("div"), adder = h("div");
   const start = async () => {
     const what = Object.hasOwn(PLAY, form.play) ? PLAY[form.play][1] : { script: form.play };
     const watching = form.play === "watch" ? { video: form.video || null, visit: form.visit } : {};
     await post("run", { bench: form.bench, rounds: Number(form.rounds) || null, ...what, ...watching });
   };
-  const addFilm = async ({ target }) => {
-    form.video = (await upload(target.files[0])).film;
-    home.films.push(form.video);
-    draw();
+  const addFilm = async ({ target: { files: [file] } }) => {
+    if (!file) return;
+    Object.assign(form, { video: null, adding: file.name });
+    drawFilm();
+    try {
+      form.video = (await upload(file)).film;
+    } finally {
+      form.adding = null;
+      onFilmSettled();
+    }
   };
-  const draw = () => put(node,
-    row(
-      field("Bench", select(home.benches, form.bench, (value) => (form.bench = value))),
-      field("What to do", select([...Object.entries(PLAY).map(([key, [words]]) => [key, words]), ...home.scripts], form.play,
-        (value) => ((form.play = value), draw()))),
-      field("At most this many rounds", input(form.rounds, (value) => (form.rounds = value), { type: "number", min: 1 })),
-      button("Start", start, { class: "primary" })),
-    form.play === "watch" && h("div", { class: "tiles" },
-      field("Picture", select([["", "The bench's camera"], ...home.films], form.video, (value) => (form.video = value))),
-      field("Or add a film", h("input", { type: "file", accept: "video/*", onchange: addFilm })),
-      Object.entries(VISIT).map(([key, title]) => field(title, input(form.visit[key], (value) => (form.visit[key] = value),
-        { maxlength: 200, placeholder: title.includes("ticket") && "in=1204.50 out=980.25 games=2311" })))));
+  // Only these parts are drawn again, so that what is being typed beside them is kept.
+  const drawFilm = () => {
+    if (form.video && !home.films.includes(form.video)) home.films.push(form.video);
+    const choices = [["", "The bench's camera"], ...home.films], adding = form.adding !== null;
+    if (form.video === null) choices.unshift([null, adding ? `Adding ${form.adding}…` : "No film was added"]);
+    const choose = (value) => {
+      if (value === "" || home.films.includes(value)) form.video = value;
+      drawFilm();
+    };
+    put(picture, field("Picture", select(choices, form.video, choose, { disabled: adding })));
+    put(adder, field("Or add a film", h("input", { type: "file", accept: "video/*", disabled: adding, onchange: addFilm })));
+    put(starter, button("Start", start, { class: "primary", disabled: form.play === "watch" && form.video === null }));
+  };
+  const draw = () => {
+    drawFilm();
+    return put(node,
+      row(
+        field("Bench", select(home.benches, form.bench, (value) => (form.bench = value))),
+        field("What to do", select([...Object.entries(PLAY).map(([key, [words]]) => [key, words]), ...home.scripts], form.play,
+          (value) => ((form.play = value), draw()))),
+        field("At most this many rounds", input(form.rounds, (value) => (form.rounds = value), { type: "number", min: 1 })),
+        starter),
+      form.play === "watch" && h("div", { class: "tiles" }, picture, adder,
+        Object.entries(VISIT).map(([key, title]) => field(title, input(form.visit[key], (value) => (form.visit[key] = value),
+          { maxlength: 200, placeholder: title.includes("ticket") && "in=1204.50 out=980.25 games=2311" })))));
+  };
+  onFilmSettled = drawFilm;
   return draw();
 }
 
