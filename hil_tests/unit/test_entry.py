@@ -1,10 +1,14 @@
-"""What happens as the rig is entered. Each test looks at a fresh process."""
+"""What happens as the rig is entered. What is imported is looked at in a fresh process."""
 
+import inspect
 import os
+import re
 import subprocess
 import sys
 
 import pytest
+
+from rig.cli.catalogue import COMMANDS, Group
 
 TELL_THE_SWITCH = """
 import os, sys
@@ -38,3 +42,55 @@ def python(code, **environment):
 )
 def test_telemetry_is_off_before_onnxruntime_is_imported(entry):
     assert python(TELL_THE_SWITCH + entry, ORT_DISABLE_TELEMETRY="0") == "1\n"
+
+
+def imported_by(*arguments):
+    code = f"import sys; from rig.cli.main import main; main({list(arguments)}); print(); print(*sys.modules)"
+    return set(python(code).splitlines()[-1].split())
+
+
+@pytest.mark.parametrize("arguments", ["--help", "--version", "", "dmeo", "rules --help"])
+def test_the_help_imports_no_command(arguments):
+    modules = imported_by(*arguments.split())
+    assert not modules & {"cv2", "numpy", "onnxruntime", "pydantic", "fastapi"}
+    assert {name for name in modules if name.startswith("rig.cli.")} == {"rig.cli.main", "rig.cli.catalogue"}
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        ("rules play", {"cv2", "onnxruntime", "rig.emulator"}),
+        ("faults", {"cv2", "onnxruntime"}),
+        ("bridge", {"cv2", "onnxruntime", "rig.emulator"}),
+        ("emulate", {"onnxruntime"}),
+        ("fleet", {"onnxruntime", "distributed", "rig.emulator"}),
+        ("read", {"rig.emulator", "rig.run"}),
+    ],
+)
+def test_a_command_imports_only_what_it_uses(command, unused):
+    modules = imported_by(*command.split(), "--help")
+    assert "rig.cli.common" in modules
+    assert not modules & {*unused, "fastapi", "torch"}
+
+
+def every_command(commands=COMMANDS, before=()):
+    for name, command in commands.items():
+        if isinstance(command, Group):
+            yield from every_command(command.commands, (*before, name))
+        else:
+            yield pytest.param((*before, name), command, id=" ".join((*before, name)))
+
+
+@pytest.mark.parametrize(("words", "command"), list(every_command()))
+def test_each_summary_is_the_first_sentence_of_its_commands_own_help(rig, words, command):
+    assert command.summary == re.split(r"(?<=\.)\s", inspect.getdoc(command.load()))[0]
+    helped = rig(*words, "--help")
+    assert helped.code == 0
+    assert helped.out.startswith(f"Usage: rig {' '.join(words)} [OPTIONS]")
+    assert command.summary in " ".join(helped.out.split())
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("dmeo", "demo"), ("rules egde", "edge")])
+def test_a_mistyped_command_is_bad_usage_and_gets_a_suggestion(rig, typed, meant):
+    ran = rig(*typed.split())
+    assert (ran.code, f"Did you mean '{meant}'?" in ran.err) == (2, True)

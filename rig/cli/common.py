@@ -4,11 +4,12 @@ import json
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn, TypeVar
 
 import typer
 from rich.console import Console
@@ -19,23 +20,31 @@ from rig.devices.signals import ENDING
 from rig.errors import InputError
 from rig.record.manifest import digest_of
 from rig.schema.money import parse_bet
-from rig.schema.result import Result
 
 if TYPE_CHECKING:
     from rig.run.remote import Standing
+    from rig.schema.result import Result
 
+T = TypeVar("T")
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A new or empty folder for the results. Default: under runs/.")
 ]
 Models = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own ONNX models.")]
 RulesName = Annotated[str, typer.Option("--rules", metavar="G", help="sd-blackjack, surrender-deluxe, or a TOML file.")]
+CapBet = Annotated[
+    str | None, typer.Option("--bet", metavar="AMOUNT", help="Matters where a cap bars doubling or splitting.")
+]
+Build = Annotated[str, typer.Option(metavar="LABEL", help="The machine's software build, for `rig compare`.")]
 FINDINGS_PRINTED = 10
+INCONCLUSIVE_PRINTED = 3
+PIPE_WIDTH = 200
+"""The width of a table that is not printed to a terminal."""
 _STYLES = {"pass": "bold green", "fail": "bold red", "inconclusive": "bold yellow", "rig-error": "bold magenta"}
 
 
 def console(stderr: bool = False) -> Console:
-    """Text from users and screens is never taken as markup."""
+    """Returns where to print. Text from users and screens is never taken as markup."""
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -51,19 +60,32 @@ def print_table(headings: list[str], rows: list[list[object]]) -> None:
     table = Table(*headings, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*map(str, row))
-    Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 200).print(table)
+    width = None
+    if not sys.stdout.isatty():
+        width = PIPE_WIDTH
+    Console(markup=False, highlight=False, emoji=False, width=width).print(table)
+
+
+def refuse(what: str, **options: object) -> None:
+    """Raises InputError if any of `options` was given, saying that it does not apply to `what`."""
+    for name, value in options.items():
+        if value:
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {what}")
 
 
 def amount(option: str, text: str | None) -> Decimal | None:
+    """Returns the amount that was typed for `option`, if any. Raises InputError, naming the option."""
+    if text is None:
+        return None
     try:
-        return None if text is None else parse_bet(text)
+        return parse_bet(text)
     except InputError as error:
         raise InputError(f"{option}: {error}") from None
 
 
 @contextmanager
 def progress_bar(title: str, total: int | None) -> Iterator[Callable[[int, str], None]]:
-    """A bar on a terminal; in a log, a line for each tenth."""
+    """Yields what to call with the count so far and a note. A terminal gets a bar, and a log a line for each tenth."""
     columns = (
         TextColumn(title, markup=False),
         BarColumn(),
@@ -71,7 +93,9 @@ def progress_bar(title: str, total: int | None) -> Iterator[Callable[[int, str],
         TimeElapsedColumn(),
         TextColumn("{task.description}"),
     )
-    errors, logged = console(stderr=True), 0
+    errors = console(stderr=True)
+    tenth = max(1, (total or 100) // 10)
+    logged = 0
     with Progress(
         *columns, console=errors, transient=True, disable=not errors.is_terminal, redirect_stdout=False
     ) as bar:
@@ -80,11 +104,28 @@ def progress_bar(title: str, total: int | None) -> Iterator[Callable[[int, str],
         def advance(done: int, note: str) -> None:
             nonlocal logged
             bar.update(task, completed=done, description=note)
-            if not errors.is_terminal and done >= logged + max(1, (total or 100) // 10):
-                logged = done
-                errors.print(f"{title} {done}{f'/{total}' if total else ''} {note}".rstrip())
+            if errors.is_terminal or done < logged + tenth:
+                return
+            logged = done
+            count = str(done)
+            if total:
+                count += f"/{total}"
+            errors.print(f"{title} {count} {note}".rstrip())
 
         yield advance
+
+
+@contextmanager
+def counting(title: str, items: Sequence[T]) -> Iterator[Iterator[T]]:
+    """Yields `items` as an iterator that moves a progress bar on."""
+
+    def counted() -> Iterator[T]:
+        for done, item in enumerate(items, 1):
+            yield item
+            advance(done, "")
+
+    with progress_bar(title, len(items)) as advance:
+        yield counted()
 
 
 @contextmanager
@@ -93,28 +134,42 @@ def round_progress(total: int | None) -> Iterator[Callable[["Standing"], None]]:
         yield lambda auditor: advance(len(auditor.rounds), f"{len(auditor.findings)} finding(s)")
 
 
-def conclude(result: Result, folder: Path, as_json: bool) -> NoReturn:
+def conclude(result: "Result", folder: Path, as_json: bool) -> NoReturn:
+    """Prints a run's result, and ends the command with its exit code."""
     digest = digest_of(folder)
     if as_json:
         told = result.model_dump(mode="json", exclude={"round_list", "hands"})
         print_json(told | {"folder": str(folder), "digest": digest})
-        raise typer.Exit(result.exit_code)
+    else:
+        _print_result(result)
+        if digest:
+            console().print(f"Evidence digest: {digest}")
+        console().print(f"Report: {folder / 'report.html'}")
+    raise typer.Exit(result.exit_code)
+
+
+def _print_result(result: "Result") -> None:
     out = console()
     for finding in result.findings[:FINDINGS_PRINTED]:
         out.print(f"round {finding.round}  {finding.clause}  {finding.summary}")
     if len(result.findings) > FINDINGS_PRINTED:
         out.print(f"and {len(result.findings) - FINDINGS_PRINTED} more")
-    for round in [round for round in result.round_list if round.verdict == "inconclusive"][:3]:
+    inconclusive = [round for round in result.round_list if round.verdict == "inconclusive"]
+    for round in inconclusive[:INCONCLUSIVE_PRINTED]:
         out.print(f"round {round.round}  inconclusive  {round.reasons[0]}")
     out.print(f"{result.verdict.upper().replace('-', ' ')}: {result.reason}", style=_STYLES[result.verdict])
-    out.print(
-        ", ".join(f"{count} {name}" for name, count in result.rounds)
-        + ("" if result.verdict == "rig-error" else f"; {result.ended}")
-    )
-    if digest:
-        out.print(f"Evidence digest: {digest}")
-    out.print(f"Report: {folder / 'report.html'}")
-    raise typer.Exit(result.exit_code)
+    counts = ", ".join(f"{count} {name}" for name, count in result.rounds)
+    if result.verdict == "rig-error":
+        out.print(counts)
+    else:
+        out.print(f"{counts}; {result.ended}")
+
+
+def wait_until_stopped() -> None:
+    """Returns at Ctrl-C."""
+    with suppress(KeyboardInterrupt):
+        while True:
+            time.sleep(3600)
 
 
 def stop_on_termination() -> None:

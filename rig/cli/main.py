@@ -9,17 +9,22 @@ from typing import Annotated
 import typer
 
 from rig import __version__
+from rig.cli.catalogue import COMMANDS, lazy_group
 from rig.errors import InputError, RigError
 
+# OpenCV reads these as it is imported, which no command has done yet.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
-from rig.cli import bench, fleet, history, machines, pictures, play, randomness, rules, table, teach, train, visit
-from rig.cli.common import console
-from rig.cli.console import console as serve_console
-
-BAD_INPUT, RIG_ERROR = 2, 4
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+BAD_INPUT = 2
+RIG_ERROR = 4
+app = typer.Typer(
+    cls=lazy_group(COMMANDS),
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 
 
 def _version(asked: bool) -> None:
@@ -40,17 +45,11 @@ def _root(
     """
 
 
-for _command in (
-    *(play.demo, play.run, play.watch, visit.record, play.replay),
-    *(history.compare, history.verify, fleet.fleet),
-    *(bench.doctor, bench.calibrate, bench.firmware),
-    *(pictures.read, pictures.evaluate, teach.teach, train.train, randomness.randomness),
-    *(machines.emulate, machines.bridge, machines.faults),
-):
-    app.command()(_command)
-app.command("console")(serve_console)
-rules.app.command()(table.holdem)
-app.add_typer(rules.app, name="rules")
+def _complain(text: str) -> None:
+    # Imported here, since the help has no use for it.
+    from rig.cli.common import console
+
+    console(stderr=True).print(text)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -62,10 +61,10 @@ def main(arguments: list[str] | None = None) -> int:
     except SystemExit as done:
         return int(done.code or 0)
     except InputError as error:
-        console(stderr=True).print(f"error: {error}")
+        _complain(f"error: {error}")
         return BAD_INPUT
     except (RigError, OSError) as error:
-        console(stderr=True).print(f"rig error: {error}")
+        _complain(f"rig error: {error}")
         return RIG_ERROR
     except Exception:
         traceback.print_exc(file=sys.stderr)

@@ -1,7 +1,6 @@
 """rig train."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +8,7 @@ import typer
 
 from rig.cli.common import console, progress_bar
 from rig.errors import InputError
-from rig.files import toml
-from rig.record.folder import claim_folder
-from rig.training.recipe import Recipe
-
-NAMES = ("finder", "reader", "meter", "spotter", "sorter")
+from rig.training.request import NETWORKS, TrainingRequest, export_scenes, train_networks
 
 
 def train(
@@ -34,23 +29,21 @@ def train(
     count: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many scenes to export.")] = 1000,
 ) -> None:
     """Train the networks from a recipe. Run it again to resume."""
-    recipe = toml.load(Recipe, recipe_file)
-    recipe = recipe.model_copy(
-        update={"own_pictures": [(recipe_file.parent / folder).resolve() for folder in recipe.own_pictures]}
-    )
-    if unknown := set(only or ()) - set(NAMES):
-        raise InputError(f"--only {unknown.pop()}: the networks are {', '.join(NAMES)}")
-    if missing := [name for name in ("fontTools", "resvg_py", "torch", "ultralytics", "onnx") if not find_spec(name)]:
-        raise InputError(
-            f"training needs {', '.join(missing)}; in the checkout, run: pip install -c constraints.txt -e '.[train]'"
-        )
+    networks = only or NETWORKS
+    for name in networks:
+        if name not in NETWORKS:
+            raise InputError(f"--only {name}: the networks are {', '.join(NETWORKS)}")
     if export_yolo:
-        from rig.training import own
-
-        own.export_yolo(recipe, count, claim_folder(export_yolo, "yolo"))
-        return console().print(f"{count} scenes: {export_yolo / 'data.yaml'}")
-    from rig.training.pipeline import Training
-
-    work = work or Path("work", recipe_file.stem)
-    Training(recipe, work, workers, progress_bar).run(only or NAMES, out)
-    console().print(f"Models: {out}\nCurves and contact sheets: {work}")
+        export_scenes(recipe_file, count, export_yolo)
+        console().print(f"{count} scenes: {export_yolo / 'data.yaml'}")
+        return
+    request = TrainingRequest(
+        recipe_file=recipe_file,
+        networks=networks,
+        out=out,
+        work=work or Path("work", recipe_file.stem),
+        workers=workers,
+        progress_bar=progress_bar,
+    )
+    train_networks(request)
+    console().print(f"Models: {out}\nCurves and contact sheets: {request.work}")

@@ -24,12 +24,17 @@ After = Annotated[str | None, typer.Option(metavar="METERS", help="From the audi
 
 
 def amended(visit: Visit, **typed: str | None) -> Visit:
+    """Returns `visit` with each option that was given. Raises InputError, naming the option."""
     fields = visit.model_dump()
     for name, text in typed.items():
+        if text is None:
+            continue
         try:
-            if text is not None:
-                fields[name] = ticket_fields(text) if name in ("before", "after") else text.strip()
-                visit = Visit.model_validate(fields)
+            if name in ("before", "after"):
+                fields[name] = ticket_fields(text)
+            else:
+                fields[name] = text.strip()
+            visit = Visit.model_validate(fields)
         except ValidationError as invalid:
             raise InputError(f"--{name}: {cause(Visit, invalid.errors()[0])}") from None
         except InputError as error:
