@@ -34,11 +34,10 @@ def python(code, **environment):
     [
         "from rig.cli.main import main; main(['read', 'picture.png'])",
         "import runpy; sys.argv[1:] = ['read', 'picture.png']; runpy.run_module('rig', run_name='__main__')",
-        "import rig.testing.bench",
-        "import rig.vision.text",
+        "from rig.vision import weights; weights.load('meter')",
         "import rig.testing; import rapidocr.inference_engine.onnxruntime",
     ],
-    ids=["main", "python -m", "fixtures", "a module", "rapidocr"],
+    ids=["main", "python -m", "a module", "rapidocr"],
 )
 def test_telemetry_is_off_before_onnxruntime_is_imported(entry):
     assert python(TELL_THE_SWITCH + entry, ORT_DISABLE_TELEMETRY="0") == "1\n"
@@ -52,7 +51,9 @@ def imported_by(*arguments):
 @pytest.mark.parametrize("arguments", ["--help", "--version", "", "dmeo", "rules --help"])
 def test_the_help_imports_no_command(arguments):
     modules = imported_by(*arguments.split())
-    assert not modules & {"cv2", "numpy", "onnxruntime", "pydantic", "fastapi"}
+    assert not modules & {"cv2", "numpy", "onnxruntime", "rig.schema", "fastapi"}
+    if arguments == "--help":  # Typer itself uses pydantic, once it has an option to convert
+        assert "pydantic" not in modules
     assert {name for name in modules if name.startswith("rig.cli.")} == {"rig.cli.main", "rig.cli.catalogue"}
 
 

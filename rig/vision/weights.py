@@ -4,8 +4,6 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-import onnxruntime
-
 from rig.errors import InputError
 from rig.hashing import sha256_of
 from rig.pixels import Array
@@ -14,9 +12,6 @@ from rig.shipped import shipped
 SHIPPED = shipped("models")
 CHECKSUMS = "SHA256SUMS"
 LARGEST = 200 * 2**20
-
-# The switch in `rig/__init__.py` does not reach older Windows builds, or a program that imported onnxruntime first.
-onnxruntime.disable_telemetry_events()
 
 
 def checksums(folder: Path) -> dict[str, str]:
@@ -44,6 +39,11 @@ class Net:
     """One network on one thread, so that benches that share a computer do not starve each other."""
 
     def __init__(self, model: bytes | Path) -> None:
+        # Imported here, since several commands use this package's types and run no network.
+        import onnxruntime
+
+        # The switch in `rig/__init__.py` does not reach older Windows builds, or a program that imported this first.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
