@@ -4,7 +4,8 @@ import random
 from functools import cache
 
 from rig.schema.cards import BACK, UNREAD
-from rig.schema.reading import PICTURE_SIZE, CardReading, LampReading, Reading, RowReading, TextReading
+from rig.schema.fingerprint import LENGTH
+from rig.schema.reading import CardReading, LampReading, Reading, RowReading, TextReading
 
 CORNERS = ((0, 0), (64, 0), (64, 40), (0, 40))
 
@@ -14,8 +15,7 @@ def picture_of(card):
     """A made-up fingerprint. Those of any two cards differ; a back or an unread card has none."""
     if card in (BACK, UNREAD):
         return ""
-    columns, rows = PICTURE_SIZE
-    return "".join(random.Random(card).choices("0f", k=columns * rows))
+    return "".join(random.Random(card).choices("0f", k=LENGTH))
 
 
 @cache

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from hil_tests.benchmarks import pictures
 from hil_tests.benchmarks.decks import tally
 from hil_tests.clear_view import SD
 from hil_tests.held_out import DESIGNS, ODD_DESIGN, deck_folder
@@ -95,6 +96,16 @@ def test_evaluate_scores_both_label_formats(rig, deck, tmp_path):
 def test_the_cabinet_plays_with_a_third_party_deck(rig, tmp_path, design):
     ran = rig("demo", "--cards", deck_folder(DESIGNS[design], tmp_path / "deck"), "--rounds", 6, "--seed", 1, "--json")
     assert (ran.code, ran.json["rounds"]["passed"]) == (0, 6)
+
+
+@pytest.mark.parametrize("skin", ["classic", "neon"])
+def test_pictures_of_one_card_never_differ_and_those_of_two_mostly_do(skin):
+    pairs = pictures.pairs(pictures.pictures(Emulator(SD, VirtualClock(), skin=skin), screens=16, seed=0))
+    assert sum(all(pair) for pair in pairs[pictures.SAME]) > 300
+    assert pictures.share_different(pairs[pictures.SAME]) == 0
+    assert pictures.share_different(pairs[pictures.RANK]) > 0.9
+    assert pictures.share_different(pairs[pictures.COLOUR]) > 0.9
+    assert pictures.share_different(pairs[pictures.SUIT]) > 0.3
 
 
 def test_the_screen_is_found_to_within_two_pixels_and_not_where_there_is_none():

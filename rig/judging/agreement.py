@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
+from rig.judging.pictures import Distance, distance
+from rig.schema import fingerprint
 from rig.schema.cards import BACK, JOKER, UNREAD
 from rig.schema.reading import Reading, RowReading
 
 T = TypeVar("T", bound=Hashable)
 
 FRAMES_NEEDED = 2
-MOST_INK_APART = 9
-"""Two pictures of one index differ in no cell by more than this, of 15."""
+SAME_INDEX = Distance(rank=3.2, suit=2.6, colour=7)
+"""The furthest apart that two pictures of one index are taken to be. docs/recognition.md has the measurements."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +98,12 @@ def agreed_ranks(readings: Iterable[Reading | None]) -> dict[str, tuple[str, ...
     return {name: ranks for name, ranks in frames[0].items() if all(frame[name] == ranks for frame in frames)}
 
 
+@lru_cache(maxsize=4096)
 def pictures_differ(a: str, b: str) -> bool:
-    """Takes two `CardReading.picture`s, and returns True only if the two indices plainly look different."""
-    if a == b or not a or len(a) != len(b):
+    """Takes two `CardReading.picture`s, and returns True only if the two indices plainly look different.
+
+    False does not show that they are one card: either picture may be empty, and clubs look much like spades.
+    """
+    if a == b or len(a) != fingerprint.LENGTH or len(b) != fingerprint.LENGTH:
         return False
-    return any(abs(int(ours, 16) - int(theirs, 16)) > MOST_INK_APART for ours, theirs in zip(a, b, strict=True))
+    return any(apart > limit for apart, limit in zip(distance(a, b), SAME_INDEX, strict=True))

@@ -1,15 +1,12 @@
 """What one frame of a machine's screen shows, by the names of its regions. Every part may abstain."""
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from rig.schema.base import Model
 from rig.schema.bench import Quad
 from rig.schema.cards import UNREAD
 from rig.schema.format1_readings import migrate_reading
 from rig.schema.regions import ATTRACT
-
-PICTURE_SIZE = (6, 12)
-"""The columns and rows of cells in `CardReading.picture`."""
 
 
 class CardReading(Model):
@@ -19,8 +16,8 @@ class CardReading(Model):
     box: tuple[int, int, int, int]
     nearest: dict[str, float] = {}
     """The best candidates and their scores, where the card was not named."""
-    picture: str = ""
-    """A fingerprint of the card's index: a hexadecimal digit of ink for each cell. Empty where no index was seen."""
+    picture: str = Field(default="", pattern=r"^[0-9a-f]*$")
+    """The text of a `Fingerprint` of the card's index. Empty where no index was plainly seen."""
 
 
 class RowReading(Model):

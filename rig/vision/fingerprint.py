@@ -1,20 +1,45 @@
-"""A small picture of a card's index, by which two screens can be compared without naming the card."""
+"""Takes a small picture of a card's index, by which two screens can be compared without naming the card."""
 
 import cv2
 import numpy as np
 
-from rig.pixels import Image
-from rig.schema.reading import PICTURE_SIZE
+from rig.pixels import Array, Image
+from rig.schema.fingerprint import CELLS, FULL_INK, Fingerprint
 from rig.vision import contract
 from rig.vision.indices import Index
 
-_GLYPHS = np.s_[9:45, 11:29]
-"""The part of the reader's crop that holds the rank and the suit."""
+_RANK, _SUIT = np.s_[10:26, 15:25], np.s_[28:44, 15:25]
+"""The middles of the glyphs in the reader's crop. They are narrow, to leave out the edge of an overlapping card."""
+_SAMPLED = 16
+"""How many of a glyph's darkest pixels are taken for its ink, and of its lightest for the paper."""
+FAINTEST_INK = 0.35
+"""The share of the paper's light that the ink must take. Fainter print is under glare, or fading."""
+FAINTEST_SUIT = 0.9
+"""As a share of the rank's ink. A solid pip prints darker than a rank's strokes, unless glare lies on it."""
+
+
+def _absorbed(glyph: Image) -> Array:
+    """Returns how much blue, green and red the ink takes away, as shares of the paper's light."""
+    pixels = glyph.reshape(-1, 3)
+    pixels = pixels[np.argsort(pixels.min(axis=1), kind="stable")]
+    ink, paper = pixels[:_SAMPLED].mean(axis=0), pixels[-_SAMPLED:].mean(axis=0)
+    return np.asarray(np.maximum(paper - ink, 0) / max(paper.max(), 1))
+
+
+def _cells(glyph: Image) -> Array:
+    cells = cv2.resize(glyph.min(axis=2).astype(np.float32), (CELLS, CELLS), interpolation=cv2.INTER_AREA)
+    return np.asarray(FULL_INK * (cells.max() - cells) / max(np.ptp(cells), 1))
 
 
 def fingerprint(screen: Image, index: Index) -> str:
-    """Returns the text for `CardReading.picture`: the ink in each cell, from 0 for paper to f for the darkest."""
-    glyphs = contract.cut_index(screen, *index.points)[_GLYPHS].min(axis=2)
-    cells = cv2.resize(glyphs, PICTURE_SIZE, interpolation=cv2.INTER_AREA).astype(float)
-    ink = (cells.max() - cells) / max(np.ptp(cells), 1)
-    return "".join(f"{level:x}" for level in (15 * ink).round().astype(int).flat)
+    """Returns the text for `CardReading.picture`, which is empty for an index that is not plainly in view."""
+    # The lower index of a covered card is often cut in half.
+    if index.upside_down:
+        return ""
+    crop = contract.cut_index(screen, *index.points)
+    rank, suit = crop[_RANK], crop[_SUIT]
+    colour = _absorbed(suit)
+    rank_ink, suit_ink = _absorbed(rank).max(), colour.max()
+    if min(rank_ink, suit_ink) < FAINTEST_INK or suit_ink < FAINTEST_SUIT * rank_ink:
+        return ""
+    return Fingerprint(_cells(rank), _cells(suit), FULL_INK * colour / suit_ink).to_text()

@@ -54,6 +54,10 @@ class Index:
         return np.array([self.down[1], -self.down[0]])
 
     @property
+    def upside_down(self) -> bool:
+        return bool(self.down[1] <= -0.5)
+
+    @property
     def corner(self) -> str:
         return contract.CORNER_CLASSES[int(self.corners.argmax())]
 
