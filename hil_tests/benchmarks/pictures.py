@@ -1,4 +1,4 @@
-"""How well the pictures of two indices tell one card from another, through the optics. pictures [SCREENS]"""
+"""How well the pictures of two indices tell one card from another, through the optics. pictures [SCREENS [SEED]]"""
 
 import random
 import sys
@@ -70,12 +70,13 @@ def share_different(some_pairs):
 
 if __name__ == "__main__":
     screens = int(sys.argv[1]) if sys.argv[1:] else 24
+    first_seed = int(sys.argv[2]) if sys.argv[2:] else 0
     header("Design", "Skin", "Pairs of one card", "Furthest apart", SAME, RANK, SUIT, COLOUR)
     with tempfile.TemporaryDirectory() as temporary:
         folders = {"built-in": None} | {name: deck_folder(DESIGNS[name], Path(temporary, name)) for name in DESIGNS}
-        for seed, (name, folder) in enumerate(folders.items(), 100):
+        for seed, (name, folder) in enumerate(folders.items(), first_seed):
             for skin in ("classic", "neon"):
                 found = pairs(pictures(Emulator(SD, VirtualClock(), skin=skin, card_folder=folder), screens, seed))
                 furthest = np.max([distance(*pair) for pair in found[SAME] if all(pair)], axis=0).round(1)
-                shares = [f"{share_different(found[how]):.1%}" for how in (SAME, RANK, SUIT, COLOUR)]
+                shares = [f"{share_different(found[how]):.2%}" for how in (SAME, RANK, SUIT, COLOUR)]
                 row(name, skin, len(found[SAME]), furthest, *shares)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from rig.pixels import Array, Image
+from rig.schema.cards import UNREAD
 from rig.schema.fingerprint import CELLS, FULL_INK, Fingerprint
 from rig.vision import contract
 from rig.vision.indices import Index
@@ -16,6 +17,8 @@ FAINTEST_INK = 0.35
 """The share of the paper's light that the ink must take. Fainter print is under glare, or fading."""
 FAINTEST_SUIT = 0.9
 """As a share of the rank's ink. A solid pip prints darker than a rank's strokes, unless glare lies on it."""
+MOST_TILT = np.sin(np.radians(6))
+"""A screen draws its cards square, so an index that leans further was probably placed badly by the finder."""
 
 
 def _absorbed(glyph: Image) -> Array:
@@ -35,6 +38,8 @@ def fingerprint(screen: Image, index: Index) -> str:
     """Returns the text for `CardReading.picture`, which is empty for an index that is not plainly in view."""
     # The lower index of a covered card is often cut in half.
     if index.upside_down:
+        return ""
+    if index.named()[0] == UNREAD or np.abs(index.down).min() > MOST_TILT:
         return ""
     crop = contract.cut_index(screen, *index.points)
     rank, suit = crop[_RANK], crop[_SUIT]
