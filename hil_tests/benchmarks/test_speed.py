@@ -25,8 +25,8 @@ from rig.record.folder import decode
 from rig.run.session import Setup
 from rig.schema.cards import DECK
 from rig.schema.regions import card_rows
-from rig.vision.glance import Glance
 from rig.vision.screen import ScreenReader
+from rig.vision.screen_image import ScreenImage
 from rig.vision.zones import Survey
 
 pytestmark = pytest.mark.benchmark(timer=time.process_time)
@@ -92,7 +92,7 @@ def test_cards(benchmark, tell, baseline, skin, crowded):
 
     def ours(frame, reading):
         survey = Survey(
-            reader.recognizer, Glance(frame, np.array(reading.corners), profile.screen.size).screen, profile
+            reader.recognizer, ScreenImage(frame, np.array(reading.corners), profile.screen.size).screen, profile
         )
         return [survey.within(zone) for zone in card_rows(profile).values()]
 

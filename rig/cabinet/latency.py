@@ -3,7 +3,7 @@
 from collections import deque
 
 UNMEASURED = 4.0
-"""Allowed for until a press has been seen."""
+"""The seconds allowed for until a press has been seen."""
 
 
 class Latency:
@@ -11,16 +11,20 @@ class Latency:
         self._least = least
         self._recent: deque[float] = deque(maxlen=20)
         self._pressed_at: float | None = None
-        self._spoilt = self.ever_pressed = False
+        self._spoilt = False
+        self.ever_pressed = False
 
     def pressed(self, t: float) -> None:
-        self._pressed_at, self._spoilt, self.ever_pressed = t, False, True
+        self._pressed_at = t
+        self._spoilt = False
+        self.ever_pressed = True
 
     def seen(self, t: float) -> float | None:
         """The screen changed. Returns the delay, if that answers a press."""
         if self._pressed_at is None or t < self._pressed_at:
             return None
-        delay, self._pressed_at = t - self._pressed_at, None
+        delay = t - self._pressed_at
+        self._pressed_at = None
         if self._spoilt:
             return None
         self._recent.append(delay)
@@ -39,4 +43,6 @@ class Latency:
         """How much longer to wait before a press that has not shown is taken for lost."""
         if self._pressed_at is None:
             return 0.0
-        return max(self._least, 2 * max(self._recent) if self._recent else UNMEASURED)
+        if not self._recent:
+            return max(self._least, UNMEASURED)
+        return max(self._least, 2 * max(self._recent))

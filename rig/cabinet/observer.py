@@ -3,31 +3,36 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
-
-import numpy as np
+from typing import NamedTuple, NoReturn
 
 from rig.cabinet.latency import Latency
 from rig.cabinet.profile import IDLE_OPTIONS, CabinetProfile
 from rig.cabinet.still import Phase, Still, fuse, gaps
+from rig.cabinet.stillness import ScreenFrame, State, StillnessDetector
 from rig.devices.frames import Camera, Frame
 from rig.errors import RigError
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.view import view_of
 from rig.judging.agreement import FRAMES_NEEDED, agreed_ranks
 from rig.record.folder import RunFolder
+from rig.schema.bench import Quad
 from rig.schema.journal import Event, Glimpse, HelpPage, Look, Response
 from rig.schema.reading import Reading
 from rig.schema.regions import ATTRACT, METERS, OPTIONS
 from rig.vision import text
-from rig.vision.glance import Glance
-from rig.vision.motion import Motion, thumbnail
+from rig.vision.motion import digits_changed
 from rig.vision.screen import ScreenReader, as_quad
 
 MOST_FRAMES = 4
 """A still with unread parts is given this many."""
 MOST_BUSY_STILLS = 12
+"""In a row. An attract screen may loop all night, and its first pictures say all that there is to say."""
 LONG_PAUSE = 1.0
-"""While nothing is lit, only a screen that rests this long is read: it may show a result."""
+"""While nothing is lit, only a screen that rests for this many seconds is read: it may show a result."""
+RESTLESS_AFTER, RESTLESS_RESTS = 2.0, 4
+"""A screen is read in motion once it has moved for this many seconds, and for this many times `timing.still`."""
+RESTLESS_APART = 0.5
+"""The least time, in seconds, between the frames in which a moving screen must read the same."""
 
 
 class NeverSettled(RigError):
@@ -38,11 +43,24 @@ class ScreenLost(RigError):
     pass
 
 
-@dataclass(frozen=True)
-class Sight:
+class FrameReading(NamedTuple):
     frame: Frame
-    glance: Glance
-    lit: frozenset[str]
+    reading: Reading
+
+
+@dataclass
+class _Wait:
+    """One call of `Observer.watch`. Its times are on the clock that stops while the camera is blind."""
+
+    began: float
+    seconds: float
+    patience: float
+    """How long the machine may stay busy."""
+    lost_limit: float
+    """How long the screen may be out of view."""
+    needs_still: bool
+    """The wait ends only with a still, even one that is the same as the last."""
+    moving_since: float
 
 
 def content(still: Still) -> object:
@@ -54,6 +72,8 @@ def content(still: Still) -> object:
 
 
 class Observer:
+    """Every method that takes frames raises ScreenLost if no screen has been found within `timing.timeout`."""
+
     def __init__(
         self,
         camera: Camera,
@@ -65,256 +85,311 @@ class Observer:
     ) -> None:
         assert isinstance(reader.profile, CabinetProfile)
         self.phase_of = phase_of or self._blackjack_phase
-        self._camera, self._reader, self._folder, self._record = camera, reader, folder, record
-        self._profile: CabinetProfile = reader.profile
-        self._timing = reader.profile.timing
-        self._motion = Motion(self._profile)
-        self._by_colour = not any(lamp.text for lamp in self._profile.options.values())
-        self._stills = count(1)
-        self._recent: list[Sight] = []
-        self._rest: Sight | None = None
-        """The frame with which the screen last came to rest."""
-        self._read = False
-        self._busy = False
-        self._lit_for = self._busy_stills = 0
-        self._blind = 0.0
-        self._lost_at: float | None = None
         self.latency = Latency(least_latency)
         self.t = 0.0
+        """The time of the latest frame."""
         self.still: Still | None = None
+        """The last still that was journalled."""
+        self._camera = camera
+        self._reader = reader
+        self._folder = folder
+        self._record = record
+        self._profile: CabinetProfile = reader.profile
+        self._timing = reader.profile.timing
+        self._stillness = StillnessDetector(self._profile)
+        self._lamps_by_colour = not any(lamp.text for lamp in self._profile.options.values())
+        self._still_numbers = count(1)
+        self._busy_stills = 0
+        self._blind_seconds = 0.0
+        self._lost_at: float | None = None
 
     def _blackjack_phase(self, still: Still) -> Phase:
         assert isinstance(self._profile, Profile)
         return view_of(still, self._profile).phase
 
-    @property
-    def _watched(self) -> float:
-        """The clock for every wait. A screen that was not seen has not failed to change."""
-        return self.t - self._blind
-
-    def _frame(self) -> Frame:
-        frame = self._camera.frame()
-        if frame.after_gap:
-            self._blind += frame.t - self.t
-            self._recent, self._rest, self._lit_for = [], None, 0
-            self.latency.spoil()
-        self.t = frame.t
-        return frame
-
-    def _poll(self) -> Sight:
-        began = None
-        while True:
-            frame = self._frame()
-            began = self._watched if began is None else began
-            if (glance := self._reader.glance(frame.image)) is not None:
-                break
-            if self._watched - began > self._timing.timeout:
-                name, _ = self._folder.save_frame(frame)
-                raise ScreenLost(
-                    f"no screen was found in the camera's picture ({name}); aim the camera, or give camera.corners"
-                )
-        if self._reader.aim.sure:
-            self._read, self._lost_at = self._read and self._lost_at is None, None
-        elif self._lost_at is None:
-            self._lost_at = self._watched
-        lit = frozenset(name for name, on in self._reader.lamps(glance).items() if on)
-        sight = Sight(frame, glance, lit)
-        if self._recent and self._recent[-1].lit != lit:
-            self._note_glimpse(lit)
-            self._lit_for = 0
-        self._lit_for += 1
-        self._recent = [*self._recent[-FRAMES_NEEDED + 1 :], sight]
-        if self._rest is None or self._rest.lit != lit or self._changed(self._rest, sight):
-            if self._rest and (delay := self.latency.seen(frame.t)) is not None:
-                self._record(Response(t=frame.t, delay=round(delay, 3)))
-            self._rest, self._read = sight, False
-        self._busy = self._by_colour and self._profile.phase_by_lamps(lit) is Phase.BUSY
-        return sight
-
-    def _changed(self, before: Sight, after: Sight) -> bool:
-        return self._motion.changed(before.glance.thumbnail, after.glance.thumbnail, self._reader.aim.unsteady)
-
-    def _note_glimpse(self, now_lit: frozenset[str]) -> None:
-        """An option that goes out by itself may never be part of a still."""
-        lit = self._recent[-1].lit
-        journalled = self.still is not None and self.still.lit >= lit and self._read
-        if (
-            lit - now_lit - IDLE_OPTIONS
-            and self._lit_for >= FRAMES_NEEDED
-            and not journalled
-            and self._reader.aim.corners is not None
-        ):
-            frames = tuple(self._folder.save_frame(sight.frame)[0] for sight in self._recent)
-            corners = as_quad(self._reader.aim.corners)
-            rows = agreed_ranks(self._reader.read(sight.frame.image) for sight in self._recent)
-            self._record(Glimpse(t=self.t, frames=frames, corners=corners, lit=tuple(sorted(lit)), rows=rows))
-
-    def _rested(self) -> float:
-        return self.t - self._rest.frame.t + 1e-6 if self._rest else 0.0
-
-    def _fused(self, readings: list[tuple[Frame, Reading]]) -> Still:
-        return fuse(
-            [Look(t=frame.t, still=0, frame="", sha256="", reading=reading) for frame, reading in readings],
-            self._profile,
-        )
-
-    def _look(self, frames: list[Frame], restless: bool = False) -> list[tuple[Frame, Reading]]:
-        """Each frame is read afresh. Empty if the screen moved before enough of them agreed."""
-        rest = self._rest
-        readings = [(frame, reading) for frame in frames if (reading := self._reader.read(frame.image))]
-        while (
-            readings and len(readings) < MOST_FRAMES and not self._busy and gaps(self._fused(readings), self._profile)
-        ):
-            frame = self._poll().frame
-            if self._rest is not rest and not restless:
-                return []
-            readings += [(frame, reading)] if (reading := self._reader.read(frame.image)) else []
-        return readings
-
-    def _journal(self, readings: list[tuple[Frame, Reading]], recall: bool = False) -> Still:
-        number, looks = next(self._stills), []
-        for frame, reading in readings:
-            name, digest = self._folder.save_frame(frame)
-            looks.append(
-                Look(
-                    t=frame.t,
-                    still=number,
-                    frame=name,
-                    sha256=digest,
-                    reading=reading,
-                    page="recall" if recall else None,
-                )
-            )
-            self._record(looks[-1])
-        return fuse(looks, self._profile)
-
-    def _restless_look(self) -> list[tuple[Frame, Reading]]:
-        """For a screen that never stops moving: frames some time apart must read the same."""
-        frames = [self._recent[-1].frame]
-        while self.t < frames[0].t + max(self._timing.still, 0.5):
-            self._poll()
-        readings = self._look([*frames, self._recent[-1].frame], restless=True)
-        shapes = {tuple(len(row.cards) for row in reading.rows.values()) for _, reading in readings}
-        return readings if len(shapes) == 1 and self._fused(readings).credit is not None else []
-
     def watch(self, seconds: float, anew: bool = False) -> Still | None:
-        """The next screen at which the machine waits, or None if it shows nothing new in this time.
+        """Returns the next screen at which the machine waits, or None if it shows nothing new in this time.
 
-        The time does not run while the machine is busy; `timing.timeout` bounds that. With `anew`,
-        the screen is read and journalled even if it is the same as before.
+        With `anew`, the screen is read and journalled even if it is the same as before. The time does not run while
+        the machine is busy. Raises NeverSettled if it stays busy for `timing.timeout`, and ScreenLost if the screen
+        is out of view for as long.
         """
-        self._read &= not anew
-        lost_limit = self._timing.timeout + seconds * anew
-        seconds += self.latency.allowance
-        self._poll()
-        began = tried = self._watched
-        patience = max(self._timing.timeout, seconds) if anew else self._timing.timeout + seconds
-        while self._watched - began < patience and not self._lost_for(lost_limit):
-            anew |= self._busy
-            readings = []
-            if not self._read and self._rested() >= (
-                max(LONG_PAUSE, self._timing.still) if self._busy else self._timing.still
-            ):
-                readings = self._look([sight.frame for sight in self._recent])
-                self._read = bool(readings)
-            elif self._busy or self._read:
-                tried = self._watched
-            elif self._watched - tried > max(2.0, 4 * self._timing.still):
-                readings, tried = self._restless_look(), self._watched
-            if readings and not self._in_view(seen := self._fused(readings)):
-                anew = True
-            elif readings:
-                busy = self.phase_of(seen) is Phase.BUSY
-                repeated = self.still is not None and content(seen) == content(self.still)
-                # An attract screen may loop all night, and its first pictures say all that there is to say.
-                self._busy_stills = self._busy_stills + 1 if busy else 0
-                if (not repeated and self._busy_stills <= MOST_BUSY_STILLS) or (anew and not busy):
-                    self.still = self._journal(readings)
-                    if not busy:
-                        self.latency.forget()
-                        return self.still
-                anew |= busy
-            if not anew and (self._read or readings) and self._watched - began >= seconds:
+        wait = self._begin_wait(seconds, anew)
+        while self._watched - wait.began < wait.patience and not self._lost_for(wait.lost_limit):
+            if self._lamps_say_busy():
+                wait.needs_still = True
+            readings = self._read_if_due(wait)
+            if readings and (still := self._consider(readings, wait)):
+                self.latency.forget()
+                return still
+            is_read = self._stillness.state is State.READ
+            if (is_read or readings) and not wait.needs_still and self._watched - wait.began >= wait.seconds:
                 return None
             # People take seconds to act, so while one is awaited every other frame will do.
-            if self._read and not self._busy and not self.latency.ever_pressed:
-                self._frame()
+            if is_read and not self.latency.ever_pressed and not self._lamps_say_busy():
+                self._next_frame()
             self._poll()
-        name, _ = self._folder.save_frame(self._recent[-1].frame)
-        if self._lost_for(lost_limit - 1):
-            self._lost_at = self._watched
-            raise ScreenLost(
-                f"the screen was lost: it was dark, covered or out of view for {lost_limit:.0f} s ({name})"
-            )
-        seen_last = "with no option lit" if self._rested() > LONG_PAUSE else "still moving"
-        raise NeverSettled(
-            f"waited {patience:.0f} s for the machine to offer an option or the next deal; the screen is {seen_last} ({name})"
-        )
-
-    def _lost_for(self, seconds: float) -> bool:
-        return self._lost_at is not None and self._watched - self._lost_at > seconds
-
-    def _in_view(self, seen: Still) -> bool:
-        """A screen whose edge is hidden is still there if all of it reads. Otherwise nothing is pressed."""
-        if not gaps(seen, self._profile):
-            self._lost_at = self._lost_at and self._watched
-            return True
-        return self._lost_at is None
+        self._give_up(wait)
 
     def settle(self, seconds: float = 0.0) -> Still:
-        """Read the screen as soon as the machine waits, changed or not."""
+        """Returns the screen as soon as the machine waits, changed or not. Raises as `watch` does."""
         still = self.watch(seconds, anew=True)
         assert still is not None
         return still
 
     def idle(self, seconds: float) -> None:
-        """Keep the camera's frames flowing, and read none."""
+        """Keeps the camera's frames flowing, and reads none."""
         self._poll()
         began = self._watched
         while self._watched - began < seconds:
             self._poll()
 
     def await_change(self, seconds: float, meter: str | None = None) -> bool:
-        """Until the screen changes or, with `meter`, until that meter does, or play may go on."""
-        first = self._recent[-1] if self._recent else self._poll()
-        box = dict(self._profile.boxes()).get(f"meters.{meter}")
+        """Returns whether the screen changed in this time; with `meter`, whether that did or the round ended."""
+        if not self._stillness.recent:
+            self._poll()
+        first = self._latest
+        box = dict(self._profile.boxes()).get(f"{METERS}{meter}")
         seconds += self.latency.allowance
         self._poll()
         began = self._watched
         while self._watched - began < seconds:
-            sight = self._recent[-1]
+            latest = self._latest
             if box:
-                before, after = (thumbnail(s.glance.part(box)).astype(int) for s in (first, sight))
-                if np.count_nonzero(np.abs(before - after).max(axis=2) > 50) > 2 or sight.lit & {"deal", "bet"}:
+                if digits_changed(first.image.part(box), latest.image.part(box)) or latest.lit & IDLE_OPTIONS:
                     return True
-            elif self._changed(first, sight):
+            elif self._stillness.differ(first, latest, self._reader.aim.unsteady):
                 return True
             self._poll()
         return False
 
-    def _page_frames(self) -> list[Sight]:
-        began = self._watched
-        self._poll()
-        while self._rested() < self._timing.still and self._watched - began < self._timing.timeout:
-            self._poll()
-        self._read = True
-        return list(self._recent)
-
     def read_recall(self) -> None:
-        sights = self._page_frames()
-        if readings := self._look([sight.frame for sight in sights]):
+        """Journals the page of past games that is on the screen."""
+        if readings := self._read_frames([seen.frame for seen in self._await_page()]):
             self._journal(readings, recall=True)
 
     def read_help(self) -> None:
-        sights = self._page_frames()
-        pages = [text.read_page(sight.glance.screen) for sight in sights]
-        assert self._reader.aim.corners is not None
-        self._record(
-            HelpPage(
-                t=self.t,
-                frames=tuple(self._folder.save_frame(sight.frame)[0] for sight in sights),
-                corners=as_quad(self._reader.aim.corners),
-                texts=tuple(words for words, _ in pages),
-                unread_lines=min(unread for _, unread in pages),
-            )
+        """Journals the words of the help page that is on the screen."""
+        frames = self._await_page()
+        pages = [text.read_page(seen.image.screen) for seen in frames]
+        page = HelpPage(
+            t=self.t,
+            frames=self._save(frames),
+            corners=self._corners(),
+            texts=tuple(words for words, _ in pages),
+            unread_lines=min(unread for _, unread in pages),
         )
+        self._record(page)
+
+    # Taking frames
+
+    @property
+    def _watched(self) -> float:
+        """The clock for every wait. A screen that was not seen has not failed to change."""
+        return self.t - self._blind_seconds
+
+    @property
+    def _latest(self) -> ScreenFrame:
+        return self._stillness.recent[-1]
+
+    def _next_frame(self) -> Frame:
+        frame = self._camera.frame()
+        if frame.after_gap:
+            self._blind_seconds += frame.t - self.t
+            self._stillness.mark_gap()
+            self.latency.spoil()
+        self.t = frame.t
+        return frame
+
+    def _next_screen(self) -> ScreenFrame:
+        frame = self._next_frame()
+        began = self._watched
+        while (image := self._reader.glance(frame.image)) is None:
+            if self._watched - began > self._timing.timeout:
+                name, _ = self._folder.save_frame(frame)
+                raise ScreenLost(
+                    f"no screen was found in the camera's picture ({name}); aim the camera, or give camera.corners"
+                )
+            frame = self._next_frame()
+        return ScreenFrame(frame, image, frozenset(name for name, lit in self._reader.lamps(image).items() if lit))
+
+    def _poll(self) -> None:
+        """Takes one more frame of the screen, and journals a glimpse or a response if it shows one."""
+        latest = self._next_screen()
+        self._follow_aim()
+        self._note_glimpse(latest.lit)
+        moved = self._stillness.add(latest, self._reader.aim.unsteady)
+        if moved and (delay := self.latency.seen(self.t)) is not None:
+            self._record(Response(t=self.t, delay=round(delay, 3)))
+
+    def _follow_aim(self) -> None:
+        """Notes when the screen went out of view. One that comes back is read again."""
+        if self._reader.aim.sure and self._lost_at is not None:
+            self._lost_at = None
+            self._stillness.mark_unread()
+        elif not self._reader.aim.sure and self._lost_at is None:
+            self._lost_at = self._watched
+
+    def _lost_for(self, seconds: float) -> bool:
+        return self._lost_at is not None and self._watched - self._lost_at > seconds
+
+    def _lamps_say_busy(self) -> bool:
+        """Lamps that are told by their words are not read in every frame, so with any of those this is False."""
+        return self._lamps_by_colour and self._profile.phase_by_lamps(self._latest.lit) is Phase.BUSY
+
+    # Waiting
+
+    def _begin_wait(self, seconds: float, anew: bool) -> _Wait:
+        timeout = self._timing.timeout
+        with_latency = seconds + self.latency.allowance
+        if anew:
+            self._stillness.mark_unread()
+            patience, lost_limit = max(timeout, with_latency), timeout + seconds
+        else:
+            patience, lost_limit = timeout + with_latency, timeout
+        self._poll()
+        return _Wait(self._watched, with_latency, patience, lost_limit, needs_still=anew, moving_since=self._watched)
+
+    def _read_if_due(self, wait: _Wait) -> list[FrameReading]:
+        """Reads a screen that has rested for long enough, or one that seems never to rest. Otherwise it is empty."""
+        if self._stillness.state is State.READ:
+            wait.moving_since = self._watched
+            return []
+        busy = self._lamps_say_busy()
+        rest_needed = self._timing.still
+        if busy:
+            rest_needed = max(LONG_PAUSE, rest_needed)
+        readings = []
+        if self._stillness.rested() >= rest_needed:
+            readings = self._read_frames([seen.frame for seen in self._stillness.recent])
+            if readings:
+                self._stillness.mark_read()
+        elif busy:
+            wait.moving_since = self._watched
+        elif self._watched - wait.moving_since > max(RESTLESS_AFTER, RESTLESS_RESTS * self._timing.still):
+            readings = self._read_restless()
+            wait.moving_since = self._watched
+        return readings
+
+    def _consider(self, readings: list[FrameReading], wait: _Wait) -> Still | None:
+        """Journals the readings if they are news. Returns their still if it ends the wait."""
+        seen = self._fuse(readings)
+        if self._lost_at is not None:
+            if gaps(seen, self._profile):
+                wait.needs_still = True
+                return None
+            # A screen whose edge is hidden is still there if all of it reads.
+            self._lost_at = self._watched
+        is_new = self.still is None or content(seen) != content(self.still)
+        if self.phase_of(seen) is Phase.BUSY:
+            wait.needs_still = True
+            self._busy_stills += 1
+            if is_new and self._busy_stills <= MOST_BUSY_STILLS:
+                self.still = self._journal(readings)
+            return None
+        self._busy_stills = 0
+        if is_new or wait.needs_still:
+            self.still = self._journal(readings)
+            return self.still
+        return None
+
+    def _give_up(self, wait: _Wait) -> NoReturn:
+        name, _ = self._folder.save_frame(self._latest.frame)
+        # The screen may have been lost just after the wait began, so that patience ran out first.
+        if self._lost_for(wait.lost_limit - 1):
+            self._lost_at = self._watched
+            raise ScreenLost(
+                f"the screen was lost: it was dark, covered or out of view for {wait.lost_limit:.0f} s ({name})"
+            )
+        seen_last = "still moving"
+        if self._stillness.rested() > LONG_PAUSE:
+            seen_last = "with no option lit"
+        raise NeverSettled(
+            f"waited {wait.patience:.0f} s for the machine to offer an option or the next deal; "
+            f"the screen is {seen_last} ({name})"
+        )
+
+    def _await_page(self) -> list[ScreenFrame]:
+        began = self._watched
+        self._poll()
+        while self._stillness.rested() < self._timing.still and self._watched - began < self._timing.timeout:
+            self._poll()
+        self._stillness.mark_read()
+        return self._stillness.recent
+
+    # Reading
+
+    def _read_each(self, frames: list[Frame]) -> list[FrameReading]:
+        return [FrameReading(frame, reading) for frame in frames if (reading := self._reader.read(frame.image))]
+
+    def _read_frames(self, frames: list[Frame], may_move: bool = False) -> list[FrameReading]:
+        """Reads these frames, and more while parts are unread. Returns none if the screen moves meanwhile."""
+        rest = self._stillness.rest
+        readings = self._read_each(frames)
+        while readings and self._needs_another_frame(readings):
+            self._poll()
+            if self._stillness.rest is not rest and not may_move:
+                return []
+            readings += self._read_each([self._latest.frame])
+        return readings
+
+    def _needs_another_frame(self, readings: list[FrameReading]) -> bool:
+        if len(readings) >= MOST_FRAMES or self._lamps_say_busy():
+            return False
+        return bool(gaps(self._fuse(readings), self._profile))
+
+    def _read_restless(self) -> list[FrameReading]:
+        """Reads a screen that never stops moving. Returns none unless frames some time apart read the same."""
+        first = self._latest.frame
+        while self.t < first.t + max(self._timing.still, RESTLESS_APART):
+            self._poll()
+        readings = self._read_frames([first, self._latest.frame], may_move=True)
+        row_lengths = {tuple(len(row.cards) for row in reading.rows.values()) for _, reading in readings}
+        if len(row_lengths) == 1 and self._fuse(readings).credit is not None:
+            return readings
+        return []
+
+    def _fuse(self, readings: list[FrameReading]) -> Still:
+        """Returns the still of frames that have not been saved."""
+        looks = [Look(t=frame.t, still=0, frame="", sha256="", reading=reading) for frame, reading in readings]
+        return fuse(looks, self._profile)
+
+    # Journalling
+
+    def _journal(self, readings: list[FrameReading], recall: bool = False) -> Still:
+        number = next(self._still_numbers)
+        looks = []
+        for frame, reading in readings:
+            name, digest = self._folder.save_frame(frame)
+            look = Look(t=frame.t, still=number, frame=name, sha256=digest, reading=reading)
+            if recall:
+                look = look.model_copy(update={"page": "recall"})
+            self._record(look)
+            looks.append(look)
+        return fuse(looks, self._profile)
+
+    def _note_glimpse(self, now_lit: frozenset[str]) -> None:
+        """Journals a decision's option that has just gone out, if it was never part of a still."""
+        if self._stillness.state is State.NO_FRAME or self._stillness.lit_for < FRAMES_NEEDED:
+            return
+        lit = self._latest.lit
+        if not lit - now_lit - IDLE_OPTIONS:
+            return
+        if self._stillness.state is State.READ and self.still is not None and self.still.lit >= lit:
+            return
+        frames = self._stillness.recent
+        glimpse = Glimpse(
+            t=self.t,
+            frames=self._save(frames),
+            corners=self._corners(),
+            lit=tuple(sorted(lit)),
+            rows=agreed_ranks([self._reader.read(seen.frame.image) for seen in frames]),
+        )
+        self._record(glimpse)
+
+    def _save(self, frames: list[ScreenFrame]) -> tuple[str, ...]:
+        return tuple(self._folder.save_frame(seen.frame)[0] for seen in frames)
+
+    def _corners(self) -> Quad:
+        assert self._reader.aim.corners is not None
+        return as_quad(self._reader.aim.corners)

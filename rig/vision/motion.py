@@ -10,6 +10,8 @@ from rig.pixels import Image, brightest
 from rig.schema.regions import Box, Layout
 
 _SHRINK = 4
+DIGIT_CHANGE, DIGIT_PIXELS = 50, 3
+"""A meter has changed if this many pixels of its thumbnail differ by more than this many grey levels."""
 
 
 def halved(picture: Image) -> Image:
@@ -38,6 +40,12 @@ def difference(before: Image, after: Image) -> Image:
 def share_changed(before: Image, after: Image) -> float:
     """Between two thumbnails."""
     return float(np.mean(difference(before, after) > 28))
+
+
+def digits_changed(before: Image, after: Image) -> bool:
+    """Takes two crops of one meter."""
+    apart = brightest(cv2.absdiff(thumbnail(before), thumbnail(after)))
+    return bool(np.count_nonzero(apart > DIGIT_CHANGE) >= DIGIT_PIXELS)
 
 
 class Motion:

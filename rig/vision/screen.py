@@ -12,11 +12,11 @@ from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, LampRegion
 from rig.vision.aim import Aim
 from rig.vision.arrangement import rows_in_use
 from rig.vision.fingerprint import fingerprint
-from rig.vision.glance import Glance
 from rig.vision.indices import Recognizer
 from rig.vision.lamps import crop, read_lamp
 from rig.vision.meters import MeterReader
 from rig.vision.motion import Clarity
+from rig.vision.screen_image import ScreenImage
 from rig.vision.taught import load_taught
 from rig.vision.text import read_line
 from rig.vision.zones import Placed, Survey
@@ -51,18 +51,18 @@ class ScreenReader:
     def _upright(self, frame: Image, corners: Array | None) -> bool:
         if corners is None:
             return False
-        glance = Glance(frame, corners, self.profile.screen.size)
+        glance = ScreenImage(frame, corners, self.profile.screen.size)
         credit = glance.part(self._regions[CREDIT].box)
         return None not in self.lamps(glance).values() and bool(self._meters.read(credit).text)
 
-    def glance(self, frame: Image) -> Glance | None:
+    def glance(self, frame: Image) -> ScreenImage | None:
         """None until the screen has been found."""
         self.aim.update(frame)
         if (others := self.aim.other_ways_up()) and not self._upright(frame, self.aim.corners):
             self.aim.corners = next((corners for corners in others if self._upright(frame, corners)), self.aim.corners)
-        return None if self.aim.corners is None else Glance(frame, self.aim.corners, self.profile.screen.size)
+        return None if self.aim.corners is None else ScreenImage(frame, self.aim.corners, self.profile.screen.size)
 
-    def lamps(self, glance: Glance) -> dict[str, bool | None]:
+    def lamps(self, glance: ScreenImage) -> dict[str, bool | None]:
         """The options that are told by colour. Those told by their words cost too much for every frame."""
         return {
             name.removeprefix(OPTIONS): read_lamp(
