@@ -15,7 +15,7 @@ from rig.schema.reading import Reading, RowReading
 T = TypeVar("T", bound=Hashable)
 
 FRAMES_NEEDED = 2
-SAME_INDEX = Distance(rank=3.2, suit=2.6, colour=7)
+SAME_INDEX = Distance(rank=3.0, suit=2.6, colour=7)
 """The furthest apart that two pictures of one index are taken to be. docs/recognition.md has the measurements."""
 
 
