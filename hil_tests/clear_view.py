@@ -27,8 +27,10 @@ from rig.emulator.cabinet import Cabinet
 from rig.emulator.game import Game
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Script
+from rig.run.options import RunOptions
 from rig.run.resume import read_earlier
-from rig.run.session import Session, Setup
+from rig.run.session import Session
+from rig.stations import CABINET
 from rig.vision.geometry import whole
 from rig.vision.glance import Glance
 
@@ -129,13 +131,13 @@ class Bench:
         self.actuator = SimpleNamespace(press=self.cabinet.pulse, hold=self.cabinet.hold)
         self.sas = SimpleNamespace(read=lambda: Counts(self.cabinet.meters()[0], ()))
         folder.mkdir(parents=True, exist_ok=True)
-        self.folder, self.setup = folder, Setup("test", self.profile, **setup)
+        self.folder, self.setup = folder, RunOptions("test", self.profile, **setup)
         self.open()
 
     def open(self):
         """Again after a crash, to resume."""
-        self.earlier = read_earlier(self.folder)
-        self.session = Session(self.setup, self.eye, self.folder, self.clock, self.earlier)
+        self.earlier = read_earlier(CABINET, self.folder)
+        self.session = Session(CABINET, self.setup, self.eye, self.folder, self.clock, self.earlier)
         self.observer = Observer(self.eye, self.eye, self.session.folder, self.session.record)
 
     def play(self, *rounds, paused=bool, **settings):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rig.files.settings import load_stations
+from rig.stations import load_stations
 
 
 def pytest_collection_modifyitems(config, items):

@@ -20,7 +20,7 @@ from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.skins import SKINS
 from rig.record.folder import claim_folder
-from rig.run.session import Setup
+from rig.run.options import RunOptions
 
 BUDGET = 300 * 10**6
 
@@ -41,7 +41,7 @@ def leg(game, skin, seed, rounds, folder, memory):
                     flush=True,
                 )
 
-    setup = Setup("demo", profile_of(emulator), BUDGET, progress=progress)
+    setup = RunOptions("demo", profile_of(emulator), BUDGET, progress=progress)
     return run_demo(emulator, clock, setup, Programme(rounds=rounds, vary_bet=True, seed=seed), folder)[0]
 
 

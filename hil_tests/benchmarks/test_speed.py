@@ -22,7 +22,7 @@ from rig.emulator.machine import Emulator
 from rig.emulator.optics import Optics
 from rig.emulator.state import View
 from rig.record.folder import decode
-from rig.run.session import Setup
+from rig.run.options import RunOptions
 from rig.schema.cards import DECK
 from rig.schema.regions import card_rows
 from rig.vision.screen import ScreenReader
@@ -148,7 +148,7 @@ def test_loop(benchmark, tell, tmp_path):
         for game in (SD, DELUXE):
             clock, at = VirtualClock(), {}
             emulator = Emulator(game, clock, seed=1)
-            setup = Setup(
+            setup = RunOptions(
                 "demo",
                 profile_of(emulator),
                 progress=lambda a, at=at: at.setdefault(len(a.rounds), time.process_time()),

@@ -17,7 +17,7 @@ from rig.emulator.cabinet import WIRING
 from rig.emulator.faults import FAULTS
 from rig.emulator.machine import FRAME_RATE, Emulator
 from rig.emulator.optics import FRAME
-from rig.run.session import Setup
+from rig.run.options import RunOptions
 
 THROUGH_PIXELS = {
     *("short-pay", "wrong-banner", "push-not-returned", "dealer-stands-on-16", "illegal-double", "no-banner"),
@@ -91,7 +91,7 @@ def test_trouble_at_the_bench_is_never_blamed_on_the_machine(tmp_path, trouble):
 
     emulator.frame = troubled
     rounds = script(*["TS 6D 8H KC 5D / stand", "9S 2D 9H 4C KD 3H / stand"] * 3)
-    result, _ = run_demo(emulator, clock, Setup("demo", profile_of(emulator)), Programme(rounds), tmp_path)
+    result, _ = run_demo(emulator, clock, RunOptions("demo", profile_of(emulator)), Programme(rounds), tmp_path)
     assert (result.findings, result.rig_error) == ((), None)
     assert set(verdicts(result)[cleared[0] + 1 :]) == {"pass"}
 

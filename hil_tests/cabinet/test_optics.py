@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from hil_tests.clear_view import SD, script, verdicts
+from rig.cabinet.checks import check_picture
 from rig.cabinet.programme import Programme
 from rig.demo import profile_of, run_demo
 from rig.devices import lens
@@ -17,8 +18,7 @@ from rig.emulator.machine import Emulator
 from rig.emulator.optics import FRAME
 from rig.emulator.state import View
 from rig.record.folder import decode
-from rig.run.bench_checks import check_picture
-from rig.run.session import Setup
+from rig.run.options import RunOptions
 from rig.schema.bench import CameraSettings
 from rig.vision import geometry
 from rig.vision.screen import ScreenReader, as_quad
@@ -42,7 +42,7 @@ def bumped_run(folder, corners, shift):
         return frame()
 
     emulator.frame = bumped
-    setup = Setup(
+    setup = RunOptions(
         "demo", profile_of(emulator), corners=as_quad(emulator.optics.corners) if corners == "given" else corners
     )
     return run_demo(emulator, clock, setup, Programme(script(*["TS 9D QH KC / stand"] * 2)), folder)[0]

@@ -16,7 +16,7 @@ from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.optics import Optics
 from rig.emulator.state import View
-from rig.files.settings import load_profile
+from rig.games.blackjack.files import load_profile
 from rig.record.folder import decode
 from rig.schema.cards import DECK
 from rig.training import teach

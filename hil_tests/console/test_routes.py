@@ -27,9 +27,9 @@ from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.emulator.state import View
 from rig.errors import InputError
-from rig.files.settings import load_bench
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import Rules
+from rig.stations import load_bench
 from rig.vision.screen import ScreenReader
 
 HOME, OURS, TOKEN = "http://127.0.0.1:8021", {"X-Rig-Console": "1"}, "a-token-of-some-length"

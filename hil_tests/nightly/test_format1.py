@@ -12,12 +12,13 @@ from fastapi.testclient import TestClient
 from hil_tests.programs import serving
 from rig.console.app import make_app
 from rig.files import toml
-from rig.files.scripts import load_script
-from rig.files.settings import load_profile, load_rules, load_stations
 from rig.files.wear import load_wear
 from rig.fleet.tasks import load_plan
+from rig.games.blackjack.files import load_profile, load_rules
+from rig.games.blackjack.scripts import load_script
 from rig.record.notes import read_notes
 from rig.record.visit import read_result, read_visit
+from rig.stations import load_stations
 from rig.table.files.logs import load_log
 from rig.table.files.matches import load_match
 from rig.training.recipe import Recipe

@@ -7,8 +7,9 @@ import pytest
 
 from hil_tests.clear_view import Bench, verdicts
 from rig.errors import InputError
-from rig.record.folder import read_end, read_journal
+from rig.record.journal import read_end
 from rig.schema.journal import Ending
+from rig.stations import read_journal
 
 STORED = Path(__file__).parents[1] / "format1/run/journal.jsonl"
 WIN = "TS 9D QH KC / stand"

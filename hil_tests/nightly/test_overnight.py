@@ -21,11 +21,11 @@ from rig.emulator.cabinet import WIRING
 from rig.emulator.machine import Emulator
 from rig.errors import InputError
 from rig.games.blackjack.profile import Profile
-from rig.record.folder import read_journal
 from rig.record.manifest import verify
-from rig.run.session import Setup
+from rig.run.options import RunOptions
 from rig.schema.bench import parse_size
 from rig.schema.reading import LampReading
+from rig.stations import read_journal
 from rig.vision.screen import ScreenReader
 
 WIN = "TS 9D QH KC / stand"
@@ -45,7 +45,7 @@ def test_an_attract_screen_is_ended_and_its_sample_round_is_not_judged(tmp_path)
     profile = profile_of(emulator)
     profile = profile.model_copy(update={"timing": profile.timing.model_copy(update={"timeout": 5})})
     programme = Programme(script=script("TS 9D 9H KC / stand", WIN))
-    result, _ = run_demo(emulator, clock, Setup("demo", profile), programme, tmp_path)
+    result, _ = run_demo(emulator, clock, RunOptions("demo", profile), programme, tmp_path)
     assert verdicts(result) == ["pass", "fail"]
     assert "stand was pressed to wake" in result.troubles[0].text
 

@@ -8,9 +8,10 @@ from hil_tests.table.clear_table import PROFILE, by_camera, judged, match, playe
 from rig.emulator.table.faults import KICKER, TAKEN, TIE
 from rig.emulator.table.machine import profile_text
 from rig.errors import InputError
-from rig.files.settings import load_stations, load_table_profile
+from rig.stations import load_stations
 from rig.table.files.logs import load_log
 from rig.table.files.matches import load_match
+from rig.table.files.profiles import load_table_profile
 from rig.table.play.improvise import improvise
 from rig.table.rules import phh
 

@@ -18,10 +18,14 @@ from rig.emulator.table import faults
 from rig.emulator.table.faults import FOLD, KICKER
 from rig.emulator.table.machine import FRAME_RATE, TableEmulator, profile_text
 from rig.record.folder import decode
+from rig.run.options import RunOptions
+from rig.run.session import open_session
+from rig.stations import TABLE
 from rig.table.play.conductor import Conductor, Keys
+from rig.table.play.match import Match
 from rig.table.play.plan import Planner
-from rig.table.play.runs import Match, TableSession, TableSetup, conduct
 from rig.table.schema.profile import KEYS
+from rig.table.station import TableWiring, conduct
 
 
 def result_in(folder):
@@ -102,8 +106,8 @@ def test_a_dealer_is_prompted_and_each_step_is_confirmed_by_camera(tmp_path, mis
         step = steps[prompt]
         emulator.table.pulse([Pulse(KEYS.index(key), 0, 0.1) for key in (*str(step.number or ""), step.key)])
 
-    session = TableSession(TableSetup("run", PROFILE, prompt=dealer), tmp_path, clock)
-    result = session.run(lambda session: conduct(session, emulator, None, None, Match(script)))
+    session = open_session(TABLE, RunOptions("run", PROFILE, prompt=dealer), tmp_path, clock)
+    result = session.run(lambda session: conduct(session, emulator, TableWiring(), Match(script)))
     assert "deal A♠ K♦ to seat 1, face down" in prompts
     if misdeal:
         assert prompts[-1] == "gather the bets, and deal the flop: A♦ 9♣ 7♥"

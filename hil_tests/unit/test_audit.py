@@ -14,9 +14,9 @@ from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.emulator.game import Game
 from rig.games.blackjack.profile import Profile
-from rig.record.folder import read_journal
 from rig.schema.journal import Look
 from rig.schema.regions import Meter
+from rig.stations import read_journal
 
 WIN, LOSS, NATURAL = "TS 9D QH KC / stand", "TD KS 8C QD / stand", "AS 9D KH 8C"
 DEALER_DRAWS_TO_21 = "TS 6D 8H KC 5D / stand"

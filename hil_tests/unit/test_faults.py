@@ -6,9 +6,9 @@ from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_profile, clau
 from rig.audit.cases import reachable
 from rig.audit.clauses import CLAUSES
 from rig.emulator.faults import FAULTS
-from rig.files.scripts import load_suite
 from rig.games.blackjack.script import Script, ScriptedRound
 from rig.games.blackjack.script_checks import check_script
+from rig.games.blackjack.scripts import load_suite
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: f"{fault.game}-{fault.name}")

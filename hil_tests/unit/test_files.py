@@ -12,9 +12,9 @@ from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 from rig.errors import InputError
 from rig.files.pictures import read_picture
-from rig.files.scripts import load_script
-from rig.files.settings import load_rules
+from rig.games.blackjack.files import load_rules
 from rig.games.blackjack.script_checks import check_script
+from rig.games.blackjack.scripts import load_script
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MATRIX = "name,bet,deck,actions\nSplit,0.50,8S 6D 8H TC,split hit stand\n"

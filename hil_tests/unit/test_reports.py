@@ -9,7 +9,7 @@ from hil_tests.clear_view import Bench
 from hil_tests.console.browser import launch
 from rig.audit.auditor import audit
 from rig.errors import InputError
-from rig.record.folder import read_journal
+from rig.stations import read_journal
 
 NAME = '<img src=x onerror="document.title=1"> & \x01'
 

@@ -21,8 +21,9 @@ from rig.emulator.cabinet import WIRING
 from rig.errors import InputError
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script_checks import check_playable
-from rig.record.folder import frame_bytes, read_journal
+from rig.record.folder import frame_bytes
 from rig.schema.journal import Look
+from rig.stations import read_journal
 
 NATURAL, WIN = "AS 9D KH 8C", "TS 9D QH KC / stand"
 

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable
 from statistics import median
+from typing import Any
 
 from rig.audit import accounting, cases, restore, statistics
 from rig.audit.clauses import CLAUSES, Clause, clause_of
@@ -68,7 +69,7 @@ def response_time(delays: list[float]) -> ResponseTime | None:
 
 
 class Auditor:
-    def __init__(self, start: Start) -> None:
+    def __init__(self, start: Start[Any]) -> None:
         self.start, self.profile = start, start.profile
         self._game = self.profile.rules.base
         self._tracker = Tracker(self.profile)
@@ -289,7 +290,7 @@ class Auditor:
         )
 
 
-def audit(start: Start, events: Iterable[Event]) -> Result:
+def audit(start: Start[Any], events: Iterable[Event]) -> Result:
     auditor = Auditor(start)
     for event in events:
         auditor.feed(event)

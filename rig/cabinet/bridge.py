@@ -10,8 +10,8 @@ from rig.devices.pointer import Clicks, Place, open_pointer
 from rig.devices.ports import serve_port
 from rig.devices.responder import Responder
 from rig.errors import InputError
-from rig.files.settings import load_bench
 from rig.schema.bench import Bench
+from rig.stations import load_bench
 
 _LOOPBACK = "socket://127.0.0.1:"
 _HIGHEST_PORT = 65535

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from rig.cabinet.latency import Latency
+from rig.cabinet.profile import CabinetProfile
 from rig.devices.actuator import Actuator, Unconfirmed
 from rig.devices.clock import Clock
 from rig.devices.responder import Pulse
 from rig.errors import InputError
-from rig.games.blackjack.profile import Profile
 from rig.schema.journal import Event, Hold, Press, Trouble
 
 
@@ -15,7 +15,7 @@ class Panel:
     def __init__(
         self,
         actuator: Actuator,
-        profile: Profile,
+        profile: CabinetProfile,
         clock: Clock,
         record: Callable[[Event], None],
         latency: Latency,

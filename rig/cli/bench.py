@@ -16,30 +16,36 @@ from rig.devices.attached import attached
 from rig.devices.camera import open_camera
 from rig.devices.clock import WallClock
 from rig.devices.frames import EndOfVideo
-from rig.doctor import Patient, TablePatient, examine
+from rig.doctor import BenchCheck, check_benches
 from rig.errors import InputError
 from rig.files.pictures import PICTURE_SUFFIXES, read_picture
-from rig.files.settings import load_stations
 from rig.pixels import Array
 from rig.record.folder import claim_folder
-from rig.report import annotate
-from rig.run.runs import hold_bench
-from rig.schema.result import EXIT_CODES, Exhibit
+from rig.run.devices import hold_bench
+from rig.schema.result import EXIT_CODES
 from rig.shipped import shipped
-from rig.vision.screen import as_quad
+from rig.stations import load_stations
 
 LIVE_VIEWS, LIVE_SECONDS = 15, 120
 
 
-def _draw(patient: Patient | TablePatient, path: Path) -> None:
-    if patient.frame is None:
-        return
-    image, corners = patient.frame.image, patient.reader.aim.corners if patient.reader else None
-    if corners is not None:
-        regions = tuple(name for name, _ in patient.profile.boxes())
-        image = annotate.outlined(image, Exhibit(frame="", corners=as_quad(corners), regions=regions), patient.profile)
-    path.write_bytes(cv2.imencode(".jpg", image)[1].tobytes())
-    console(stderr=True).print(f"The camera's view: {path}")
+def _print_checks(bench: BenchCheck) -> None:
+    console().print(f"\n{bench.at.file} {bench.at.station.kind}")
+    rows: list[list[object]] = []
+    for check in bench.checks:
+        finding = check.finding
+        if check.advice:
+            finding += f"\nTo do: {check.advice}"
+        rows.append([check.name, check.status, finding])
+    print_table(["check", "", "finding"], rows)
+
+
+def _write_views(benches: list[BenchCheck], folder: Path) -> None:
+    for number, bench in enumerate(benches, 1):
+        if (image := bench.view()) is not None:
+            path = folder / f"view-{number}.jpg"
+            path.write_bytes(cv2.imencode(".jpg", image)[1].tobytes())
+            console(stderr=True).print(f"The camera's view: {path}")
 
 
 def doctor(
@@ -53,19 +59,16 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """List cameras and ports, check a bench, and say what to do about each problem."""
-    patients: list[Patient | TablePatient] = []
-    for path in bench_files or ():
-        stations = load_stations(path)
-        patients += [Patient(path, *stations.cabinet)] if stations.cabinet else []
-        patients += [TablePatient(path, *stations.table)] if stations.table else []
-    plugged, folder = attached(), claim_folder(out, "doctor") if out else None
+    parts = [at for path in bench_files or () for at in load_stations(path).parts]
+    plugged = attached()
+    if out:
+        claim_folder(out, "doctor")
     stop_on_termination()
-    if patients:
-        examine(patients, press, folder or Path("runs"))
+    benches = check_benches(parts, press, out or Path("runs"))
     rows = [
-        {"bench": str(patient.path), "station": patient.station or "cabinet"} | asdict(check)
-        for patient in patients
-        for check in patient.checks
+        {"bench": str(bench.at.file), "station": bench.at.station.kind} | asdict(check)
+        for bench in benches
+        for check in bench.checks
     ]
     if as_json:
         print_json(plugged | {"checks": rows})
@@ -73,15 +76,12 @@ def doctor(
         for kind, devices in plugged.items():
             listed = "".join(f"\n  {'  '.join(device.values())}" for device in devices)
             console().print(f"{kind.capitalize()}:{listed or ' none found'}")
-        for patient in patients:
-            console().print(f"\n{patient.path} {patient.station}".rstrip())
-            print_table(
-                ["check", "", "finding"],
-                [[c.name, c.status, c.finding + (f"\nTo do: {c.advice}" if c.advice else "")] for c in patient.checks],
-            )
-    for number, patient in enumerate(patients, 1) if folder else ():
-        _draw(patient, Path(folder or "", f"view-{number}.jpg"))
-    raise typer.Exit(EXIT_CODES["rig-error"] if any(row["status"] == "problem" for row in rows) else 0)
+        for bench in benches:
+            _print_checks(bench)
+    if out:
+        _write_views(benches, out)
+    if any(row["status"] == "problem" for row in rows):
+        raise typer.Exit(EXIT_CODES["rig-error"])
 
 
 def _from_pictures(folder: Path) -> tuple[list[Array], tuple[int, int]]:
@@ -97,12 +97,11 @@ def _from_pictures(folder: Path) -> tuple[list[Array], tuple[int, int]]:
 
 
 def _from_camera(path: Path) -> tuple[list[Array], tuple[int, int]]:
-    stations = load_stations(path)
-    bench = next(station[0] for station in (stations.cabinet, stations.table) if station)
+    at = load_stations(path).parts[0]
     views: list[Array] = []
-    settings, size = bench.camera.model_copy(update={"lens": None}), (0, 0)
+    settings, size = at.bench.camera.model_copy(update={"lens": None}), (0, 0)
     with (
-        hold_bench(path, bench),
+        hold_bench(at),
         closing(open_camera(settings, WallClock())) as camera,
         progress_bar("views", LIVE_VIEWS) as advance,
         suppress(EndOfVideo, KeyboardInterrupt),

@@ -17,7 +17,7 @@ from rig.record.folder import claim_folder
 from rig.record.history import JOBS, is_fleet, read_fleet_result, runs_in
 from rig.record.visit import read_result
 from rig.report.comparison import write_comparison
-from rig.report.write import percent
+from rig.report.pages import percent
 from rig.schema.result import EXIT_CODES
 
 NAMES_PRINTED = 20

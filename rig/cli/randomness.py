@@ -15,16 +15,17 @@ from rig.errors import InputError
 from rig.files.dumps import read_dump
 from rig.judging import randomness as maths
 from rig.judging.randomness import Games
-from rig.record.folder import claim_folder, read_journal
+from rig.record.folder import claim_folder
 from rig.report import plots
-from rig.report.write import TEMPLATES
+from rig.report.pages import TEMPLATES
 from rig.schema.result import EXIT_CODES, Verdict
+from rig.stations import CABINET, read_journal
 
 LEVEL = round(1 - maths.CONFIDENCE, 6)
 
 
 def _from_runs(folders: list[Path]) -> tuple[Games, int, bool]:
-    journals = [read_journal(folder) for folder in folders]
+    journals = [read_journal(folder, CABINET) for folder in folders]
     rules = [start.profile.rules for start, _ in journals]
     if len({game.decks for game in rules}) > 1 or any(game.shuffle != "every-round" for game in rules):
         raise InputError("the runs must be of one game that shuffles every round")

@@ -10,10 +10,10 @@ import typer
 
 from rig.cli.common import CapBet, Json, RulesName, amount, console, print_json
 from rig.errors import InputError
-from rig.files.settings import load_rules
 from rig.files.text import MEGABYTE, read_text
 from rig.games.blackjack import edge as edges
 from rig.games.blackjack.batch import play_lines, play_round
+from rig.games.blackjack.files import load_rules
 from rig.schema.money import CENT
 
 LARGEST_BATCH = 200 * MEGABYTE

@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
+from rig.cabinet.checks import check_picture
 from rig.console.preview import Preview
 from rig.console.proposals.hands import bare_profile
-from rig.run.bench_checks import Check, check_picture
+from rig.run.bench_checks import Check
 from rig.vision.screen import ScreenReader, as_quad
 
 

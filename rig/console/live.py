@@ -1,94 +1,77 @@
-"""A cabinet or a table in a run, as the run page shows it."""
+"""One station in a run, as the run page shows it."""
 
 import base64
+from collections import deque
 from typing import Any
 
-from rig.audit.clauses import CLAUSES
-from rig.cabinet.still import amount
 from rig.console import overlay
-from rig.games.blackjack.profile import Profile
-from rig.schema.journal import Look, Start
-from rig.schema.money import show
-from rig.table.audit.auditor import CLAUSES as TABLE_CLAUSES
-from rig.table.schema.events import Entry, TableLook, TableStart
-from rig.table.schema.profile import TableProfile
+from rig.console.readings import display
+from rig.run.station import StationBench
+from rig.schema.journal import SavedFrame
+from rig.stations import TABLE
+from rig.table.schema.events import Entry
 
 News = dict[str, Any]
-ROUNDS_SENT, FINDINGS_SENT, ENTRIES_SENT = 100, 20, 6
+ROUNDS_SENT = 100
+FINDINGS_SENT = 20
+ENTRIES_SENT = 6
 
 
-class Station:
-    def __init__(self, folder: str) -> None:
+class LiveStation:
+    def __init__(self, at: StationBench[Any], folder: str) -> None:
+        """`folder` is where its frames are, within the run's folder."""
+        self.kind = at.station.kind
         self.folder = folder
-        """Where its frames are, within the run's folder."""
         self.picture: bytes | None = None
         self.rounds: list[News] = []
-        self._profile: Profile | TableProfile | None = None
+        self._station = at.station
+        self._profile = at.profile
+        self._started = False
         self._findings: list[News] = []
         self._coverage: dict[str, int] = {}
-        self._entries: list[str] = []
-        self._table: TableLook | None = None
+        self._entries: deque[str] = deque(maxlen=ENTRIES_SENT)
+        self._look: SavedFrame | None = None
         self._shown: News = {"marks": [], "now": {}}
 
-    def _see_screen(self, look: Look, profile: Profile) -> None:
-        reading = look.reading
-        hands = [" ".join(card.card for card in hand.cards) for hand in reading.rows.values()]
-        now = {"dealer": hands[0], "player": " | ".join(hands[1:])}
-        for name, meter in profile.meters:
-            if meter:
-                now[name] = (
-                    "?" if (shown := amount(reading.texts[f"meters.{name}"].text, meter)) is None else show(shown)
-                )
-        self._shown |= {"now": now, "marks": overlay.reading_marks(reading, profile)}
-
-    def _see_table(self, look: TableLook, profile: TableProfile) -> None:
-        """A look has only the zones that changed."""
-        self._table = look.model_copy(update={"zones": (self._table.zones if self._table else {}) | look.zones})
-        read = overlay.by_zone(self._table.zones)
-        now = {
-            name: read.get(zone, ("",))[0]
-            for name, zone in (("seat 1", "seat1.cards"), ("board", "board"), ("seat 2", "seat2.cards"))
-        }
-        self._shown |= {"now": now, "marks": overlay.table_marks(self._table, profile)}
-
-    def _hear(self, event: News) -> None:
-        kind, profile = event["event"], self._profile
-        if kind in ("start", "table-start"):
-            self._profile = (Start if kind == "start" else TableStart).model_validate(event).profile
-        elif kind == "reading" and isinstance(profile, Profile):
-            self._see_screen(Look.model_validate(event), profile)
-        elif kind == "table-reading" and isinstance(profile, TableProfile):
-            self._see_table(TableLook.model_validate(event), profile)
-        elif kind == "entry":
-            self._entries = [*self._entries[1 - ENTRIES_SENT :], str(Entry.model_validate(event))]
+    def _hear(self, line: News) -> None:
+        if line["event"] == "start":
+            self._started = True
+            return
+        event = self._station.events.validate_python(line)
+        if isinstance(event, SavedFrame):
+            self._look = event.with_unchanged(self._look)
+            shown = display(self._look, self._profile)
+            self._shown |= {"now": shown.now, "marks": shown.marks}
+        elif isinstance(event, Entry):
+            self._entries.append(str(event))
 
     def take(self, news: News) -> None:
+        """Takes one line of what the run tells; see `rig.run.remote`."""
         if "picture" in news:
-            self.picture, self._shown["size"] = base64.b64decode(news["picture"]), news["size"]
+            self.picture = base64.b64decode(news["picture"])
+            self._shown["size"] = news["size"]
         if "prompt" in news:
             self._shown["prompt"] = news["prompt"]
         if news.get("event"):
             self._hear(news["event"])
             self.rounds += news["rounds"]
-            self._findings += [overlay.with_marks(f, self._profile) for f in news["findings"] if self._profile]
+            self._findings += [overlay.with_marks(finding, self._profile) for finding in news["findings"]]
             self._coverage = news["coverage"]
 
     def state(self) -> News | None:
-        if (profile := self._profile) is None:
+        """Returns None until the run has started."""
+        if not self._started:
             return None
-        titles = (
-            {clause.id: clause.title for clause in CLAUSES[profile.rules.base]}
-            if isinstance(profile, Profile)
-            else {str(clause): title for clause, (title, _) in TABLE_CLAUSES.items()}
-        )
+        clauses = [
+            {"clause": clause, "title": title, "checked": self._coverage.get(clause, 0)}
+            for clause, title in self._station.clause_titles(self._profile).items()
+        ]
         return self._shown | {
-            "machine": profile.name,
+            "machine": self._profile.name,
             "folder": self.folder,
-            "table": isinstance(profile, TableProfile),
-            "entries": self._entries,
+            "table": self._station is TABLE,
+            "entries": list(self._entries),
             "rounds": self.rounds[-ROUNDS_SENT:],
             "findings": self._findings[-FINDINGS_SENT:],
-            "clauses": [
-                {"clause": c, "title": title, "checked": self._coverage.get(c, 0)} for c, title in titles.items()
-            ],
+            "clauses": clauses,
         }

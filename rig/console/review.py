@@ -13,15 +13,17 @@ from fastapi import APIRouter, Body, Response
 from fastapi.responses import FileResponse
 
 from rig.console import overlay
+from rig.console.readings import display
 from rig.console.workspace import Workspace
 from rig.errors import InputError
-from rig.record.folder import read_journal, read_start, read_table_journal
+from rig.record.journal import station_folders
 from rig.record.notes import ReviewNote, add_note, read_notes
 from rig.record.visit import read_result
 from rig.report.record import RECORD
-from rig.schema.journal import Hold, Look, Press, Start, Timed
+from rig.schema.journal import Hold, Press, SavedFrame
 from rig.schema.result import Result, RoundResult
-from rig.table.schema.events import Entry, TableLook, TableStart
+from rig.stations import read_journal
+from rig.table.schema.events import Entry
 
 RUNS_LISTED, MOST_FRAMES = 200, 200
 _SERVED = (".html", ".jpg", ".png", ".json", ".jsonl", ".xml", ".phhs")
@@ -43,28 +45,29 @@ def listing(workspace: Workspace) -> list[dict[str, Any]]:
     return rows
 
 
-def _pictures(folder: Path, since: float) -> Iterator[tuple[Look | TableLook, str, list[overlay.Mark]]]:
+def _pictures(folder: Path, since: float) -> Iterator[tuple[SavedFrame, str, list[overlay.Mark]]]:
     """Each frame that was read, with the last thing that was pressed or keyed before it."""
-    start, after = read_start(folder), ""
-    events: Iterator[Timed] = (read_table_journal(folder) if isinstance(start, TableStart) else read_journal(folder))[1]
+    start, events = read_journal(folder)
+    after = ""
     for event in events:
-        if isinstance(event, Press | Hold | Entry):
-            after = str(event) if isinstance(event, Entry) else event.button
-        elif event.t >= since and isinstance(event, Look) and isinstance(start, Start):
-            yield event, after, overlay.reading_marks(event.reading, start.profile)
-        elif event.t >= since and isinstance(event, TableLook) and isinstance(start, TableStart):
-            yield event, after, overlay.table_marks(event, start.profile)
+        if isinstance(event, Press | Hold):
+            after = event.button
+        elif isinstance(event, Entry):
+            after = str(event)
+        elif isinstance(event, SavedFrame) and event.t >= since:
+            yield event, after, display(event, start.profile).marks
 
 
 def _station(round: RoundResult) -> str:
-    """The folder of a round's own journal, where a run has a cabinet and a table."""
+    """The folder of a round's own journal, where a run has several stations."""
     return (round.frame or "").rpartition("frames/")[0]
 
 
 def _frames(folder: Path, result: Result, number: int) -> list[dict[str, Any]]:
     if not (chosen := next((round for round in result.round_list if round.round == number), None)):
         raise InputError(f"there is no round {number}")
-    if not chosen.frame or (station := _station(chosen)) not in ("", "cabinet/", "table/"):
+    station = _station(chosen)
+    if not chosen.frame or folder / station not in station_folders(folder):
         return []
     later = (round.t for round in result.round_list if round.t > chosen.t and _station(round) == station)
     until, pictures = min(later, default=float("inf")), _pictures(folder / station, chosen.t)

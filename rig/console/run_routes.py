@@ -12,9 +12,9 @@ from rig.console.guard import UPLOADS
 from rig.console.runner import Run, Runner
 from rig.console.workbench import Workbench
 from rig.console.workspace import Workspace, slug
-from rig.files.settings import load_stations
 from rig.record.folder import new_name
 from rig.schema.base import Model
+from rig.stations import load_stations
 from rig.table.schema.events import SEATLESS, Entry
 
 Typed = Literal["serial", "site", "software", "technician", "before", "after"]

@@ -9,13 +9,13 @@ from collections import deque
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from rig.console.live import News, Station
+from rig.cabinet.profile import CabinetProfile
+from rig.console.live import LiveStation, News
 from rig.devices.clock import WallClock
 from rig.devices.ports import serve_port
 from rig.errors import InputError, RigError
-from rig.files.settings import Stations
-from rig.games.blackjack.profile import Profile
-from rig.schema.bench import Bench
+from rig.schema.bench import Bench, KeypadSettings
+from rig.stations import BenchFile
 from rig.table.keypad import KeypadDevice
 from rig.table.schema.events import Entry
 
@@ -43,29 +43,46 @@ def _loopback_port(name: str) -> int | None:
 
 
 class Run:
-    def __init__(self, root: Path, arguments: list[str], name: str, bench: Stations) -> None:
+    def __init__(self, root: Path, arguments: list[str], name: str, bench: BenchFile) -> None:
         """`arguments` are the command, its options, and last the bench file."""
-        self.name, self.paused, self.stopping = name, False, False
-        both = bench.cabinet and bench.table
-        self.stations = [Station(folder) for folder in (("cabinet/", "table/") if both else ("",))]
+        self.name = name
+        self.paused = False
+        self.stopping = False
         self.result: News | None = None
         self.messages: deque[str] = deque(maxlen=8)
         self.keypad: KeypadDevice | None = None
-        self._clock, self._helpers = WallClock(), ExitStack()
+        self._clock = WallClock()
+        self._helpers = ExitStack()
+        several = len(bench.parts) > 1
+        self.stations = [LiveStation(at, f"{at.station.kind}/" if several else "") for at in bench.parts]
+
         command, *rest = arguments
         if bench.cabinet and command == "run":
             self._start_bridge(root, arguments[-1], *bench.cabinet)
-        if bench.table and bench.table[0].keypad and (port := _loopback_port(bench.table[0].keypad.port)):
-            # If the port is taken, the keypad is another program's.
-            with suppress(RigError):
-                self._helpers.enter_context(serve_port((device := KeypadDevice(self._clock)).receive, port))
-                self.keypad = device
+        for at in bench.parts:
+            if at.bench.keypad:
+                self._serve_keypad(at.bench.keypad)
         self._process = _rig([command, "--remote", "--json", f"--out=runs/{name}", *rest], root)
         self._threads = [threading.Thread(target=target, daemon=True) for target in (self._follow, self._overhear)]
         for thread in self._threads:
             thread.start()
 
-    def _start_bridge(self, root: Path, file: str, bench: Bench, profile: Profile) -> None:
+    def _serve_keypad(self, settings: KeypadSettings) -> None:
+        if port := _loopback_port(settings.port):
+            device = KeypadDevice(self._clock)
+            # If the port is taken, the keypad is another program's.
+            with suppress(RigError):
+                self._helpers.enter_context(serve_port(device.receive, port))
+                self.keypad = device
+
+    def _station_of(self, news: News) -> LiveStation:
+        """The first station's news is not marked."""
+        for station in self.stations:
+            if station.kind == news.get("station"):
+                return station
+        return self.stations[0]
+
+    def _start_bridge(self, root: Path, file: str, bench: Bench, profile: CabinetProfile) -> None:
         if bench.camera.source == "screen" and any(button.click for button in profile.buttons.values()):
             bridge = self._helpers.enter_context(_rig(["bridge", "--json", file], root))
             self._helpers.callback(bridge.terminate)
@@ -84,7 +101,7 @@ class Run:
                     if "verdict" in (news := json.loads(line)):
                         self.result = news
                     else:
-                        self.stations[-1 if "camera" in news or "station" in news else 0].take(news)
+                        self._station_of(news).take(news)
             self._process.wait()
 
     def _overhear(self) -> None:
@@ -97,7 +114,9 @@ class Run:
         return any(thread.is_alive() for thread in self._threads)
 
     def order(self, word: str) -> None:
-        self.paused, self.stopping = word == "pause", self.stopping or word == "stop"
+        self.paused = word == "pause"
+        if word == "stop":
+            self.stopping = True
         if self._process.stdin:
             with suppress(OSError, ValueError):
                 self._process.stdin.write(f"{word}\n")

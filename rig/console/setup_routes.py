@@ -11,6 +11,7 @@ import cv2
 from fastapi import APIRouter, Body, Response
 
 from rig.audit.phrases import statements
+from rig.cabinet.files import taught_beside
 from rig.console import drafts, overlay, writer
 from rig.console.advice import advise
 from rig.console.drafts import Draft, checked
@@ -20,7 +21,6 @@ from rig.console.runner import Runner
 from rig.console.workbench import Workbench
 from rig.console.workspace import Workspace
 from rig.errors import InputError
-from rig.files.settings import taught_beside
 from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.record.visit import read_result

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from rig.errors import InputError
 from rig.files import toml
-from rig.files.scripts import SUITES, load_script
-from rig.files.settings import load_stations
+from rig.games.blackjack.scripts import SUITES
 from rig.record.history import JOBS, is_fleet, runs_in
 from rig.schema.fleet import MOST_JOBS, FleetPlan, Job
-from rig.table.files.matches import is_match, load_match
+from rig.stations import check_script_file, load_stations
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ def _beside(plan: Path, name: str) -> Path:
 
 
 def _script(path: Path) -> tuple[str, bytes]:
-    (load_match if is_match(path) else load_script)(path)
+    check_script_file(path)
     return path.name, path.read_bytes()
 
 

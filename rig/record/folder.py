@@ -1,41 +1,49 @@
-"""Writes and reads a run folder."""
+"""Writes a run folder, and reads its frames."""
 
 import hashlib
-import json
 import os
 import tempfile
-from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
-from typing import Annotated, TypeVar
 
 import cv2
 import numpy as np
-from pydantic import Field, TypeAdapter, ValidationError
 
 from rig.devices.frames import Frame
 from rig.errors import InputError, RigError
 from rig.pixels import Image
 from rig.record.manifest import MANIFEST
-from rig.record.migration import Line, Migration
-from rig.schema.journal import JOURNAL_FORMAT, NO_END, End, Event, Plan, Pruned, Start, Stations, Timed
-from rig.table.schema.events import TableEvent, TableStart
+from rig.schema.journal import End, Plan, Pruned, Timed
 
-JOURNAL, TAUGHT = "journal.jsonl", "taught.json"
+JOURNAL = "journal.jsonl"
 REPORTS = ("result.json", "junit.xml", "report.html", MANIFEST)
-RESERVE, RESERVE_PER_FRAME = 2 * 2**20, 1024
-_EVENT: TypeAdapter[Event] = TypeAdapter(Event)
-_TABLE_EVENT: TypeAdapter[TableEvent] = TypeAdapter(TableEvent)
-_FIRST: TypeAdapter[Timed] = TypeAdapter(Annotated[Event | TableStart | Stations, Field(discriminator="event")])
-E = TypeVar("E")
+RESERVE = 2 * 2**20
+RESERVE_PER_FRAME = 1024
+"""Bytes of disk that are held back, and given up at the end, so that a disk that filled up still gets its report."""
+JPEG_QUALITY = 88
+
+
+def attachment_name(role: str) -> str:
+    """The name in a run folder of a file that the profile names, such as its taught deck."""
+    return f"{role}.json"
+
+
+def has_reports(folder: Path) -> bool:
+    """Whether the reports were written to the end."""
+    return (folder / MANIFEST).is_file() and (folder / "report.html").is_file()
 
 
 def new_name(folder: Path, name: str, suffix: str = "") -> Path:
+    """Returns a path in the folder that is not yet taken, and begins with the time."""
     stem = f"{datetime.now().astimezone():%Y%m%d-%H%M%S}-{name}"
-    return next(path for n in count(1) if not (path := folder / (stem + f"-{n}" * (n > 1) + suffix)).exists())
+    path = folder / f"{stem}{suffix}"
+    number = 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}{suffix}"
+    return path
 
 
 def claim_folder(path: Path | None, name: str) -> Path:
@@ -54,14 +62,13 @@ class RunFolder:
     def __init__(self, path: Path, resume: bool = False) -> None:
         self.path = path
         try:
-            (path / "frames").mkdir(exist_ok=resume)
+            (path / "frames").mkdir(exist_ok=True)
             if resume:
                 self._reopen()
             numbers = (int(frame.stem) for frame in (path / "frames").iterdir() if frame.stem.isdecimal())
             self._frames = count(max(numbers, default=0) + 1)
             self.size = sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
             self._journal = (path / JOURNAL).open("ab" if resume else "xb", buffering=0)
-            # Disk space that is given back at the end, so that a disk that filled up still gets its report.
             self._reserve = tempfile.TemporaryFile(buffering=0, dir=path)  # noqa: SIM115
             self._reserve.write(os.urandom(RESERVE))
         except OSError as error:
@@ -80,7 +87,8 @@ class RunFolder:
 
     def append(self, event: Timed) -> None:
         line = event.model_dump_json().encode() + b"\n"
-        whole, self.size = self._journal.tell(), self.size + len(line)
+        whole = self._journal.tell()
+        self.size += len(line)
         try:
             while line:
                 line = line[self._journal.write(line) :]
@@ -94,7 +102,9 @@ class RunFolder:
 
     def save_frame(self, frame: Frame) -> tuple[str, str]:
         """Returns the name in the folder, and the file's SHA-256."""
-        suffix, quality = (".png", []) if frame.lossless else (".jpg", [cv2.IMWRITE_JPEG_QUALITY, 88])
+        suffix, quality = ".jpg", [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY]
+        if frame.lossless:
+            suffix, quality = ".png", []
         data = frame.jpeg or cv2.imencode(suffix, frame.image, quality)[1].tobytes()
         name = f"frames/{next(self._frames):06}{suffix}"
         self.write(name, data)
@@ -140,68 +150,3 @@ def decode(data: bytes) -> Image:
     if image is None:
         raise InputError("a recorded frame is not a picture")
     return image
-
-
-def _lines(path: Path) -> Iterator[tuple[int, Line]]:
-    """Each line of a journal with its number, in the present format."""
-    migration = Migration()
-    with path.open("rb") as journal:
-        for number, text in enumerate(journal, 1):
-            if not text.strip():
-                continue
-            try:
-                line = json.loads(text)
-            except (ValueError, RecursionError):
-                # A crash can cut the last line short; all before it stands.
-                if number > 1 and not text.endswith(b"\n"):
-                    return
-                raise InputError(f"{path}, line {number}: not a journal event (invalid JSON)") from None
-            if not isinstance(line, dict):
-                raise InputError(f"{path}, line {number}: not a journal event (not a JSON object)")
-            if line.get("format", JOURNAL_FORMAT) not in (1, JOURNAL_FORMAT):
-                raise InputError(f"{path}: format {line['format']} is newer than this version reads")
-            yield number, migration.upgrade(line)
-
-
-def _parse(path: Path, number: int, line: Line, kinds: TypeAdapter[E]) -> E:
-    try:
-        return kinds.validate_python(line)
-    except ValidationError as error:
-        raise InputError(f"{path}, line {number}: not a journal event ({error.errors()[0]['msg']})") from None
-
-
-def _events(path: Path, kinds: TypeAdapter[E]) -> Iterator[E]:
-    for number, line in _lines(path):
-        yield _parse(path, number, line, kinds)
-
-
-def read_end(folder: Path) -> End:
-    """How the run in this folder ended, at any station."""
-    path = folder / JOURNAL
-    for number, line in deque(_lines(path), maxlen=1):
-        if line.get("event") == "end":
-            return _parse(path, number, line, TypeAdapter(End))
-    return NO_END
-
-
-def read_start(folder: Path) -> Start | TableStart | Stations:
-    """A journal's first event, which says what kind of run it is."""
-    path = folder / JOURNAL
-    if not path.is_file():
-        raise InputError(f"{folder}: not a run folder; it has no {JOURNAL}")
-    start = next(_events(path, _FIRST), None)
-    if not isinstance(start, Start | TableStart | Stations):
-        raise InputError(f"{path}: does not begin with a start event")
-    return start
-
-
-def read_journal(folder: Path) -> tuple[Start, Iterator[Event]]:
-    if not isinstance(start := read_start(folder), Start):
-        raise InputError(f"{folder}: not a run of a cabinet alone")
-    return start, islice(_events(folder / JOURNAL, _EVENT), 1, None)
-
-
-def read_table_journal(folder: Path) -> tuple[TableStart, Iterator[TableEvent]]:
-    if not isinstance(start := read_start(folder), TableStart):
-        raise InputError(f"{folder}: not a run of a table alone")
-    return start, islice(_events(folder / JOURNAL, _TABLE_EVENT), 1, None)

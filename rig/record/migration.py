@@ -41,7 +41,10 @@ class Migration:
             self._played = line.get("command") in _PLAYING_COMMANDS
             sources = line.get("sources")
             self._scripted = isinstance(sources, dict) and "script" in sources
-        if event in ("start", "table-start", "stations", "resume"):
+            return line | {"format": JOURNAL_FORMAT, "event": "start"}
+        if event == "stations":
+            return line | {"format": JOURNAL_FORMAT, "folders": ["cabinet", "table"]}
+        if event == "resume":
             return line | {"format": JOURNAL_FORMAT}
         if event == "plan":
             self._played = True

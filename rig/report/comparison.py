@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from rig.judging.compare import Comparison
+from rig.report.pages import TEMPLATES
 from rig.report.plots import figure, png
-from rig.report.write import TEMPLATES
 
 LABELS_SHOWN = 14
 

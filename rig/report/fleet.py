@@ -8,7 +8,8 @@ from rig.record.history import JOBS
 from rig.record.manifest import MANIFEST, digest_of, manifest_of
 from rig.record.visit import read_result
 from rig.report.junit import fleet_junit
-from rig.report.write import FINDINGS_SHOWN, TEMPLATES
+from rig.report.pages import TEMPLATES
+from rig.report.write import FINDINGS_SHOWN
 from rig.schema.fleet import FleetResult, JobFinding, JobResult
 from rig.schema.result import Result, total, worst
 

@@ -6,15 +6,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from rig.errors import InputError
 from rig.judging.ticket import compare_tickets
-from rig.record.folder import decode, read_end, read_start
+from rig.record.folder import decode
+from rig.record.journal import read_end, read_first_event, station_folders
 from rig.record.visit import read_result, write_visit
-from rig.report.write import TEMPLATES
+from rig.report.pages import TEMPLATES
 from rig.schema.journal import Ending, Stations
-from rig.schema.result import Finding
+from rig.schema.result import Finding, Result
 from rig.schema.visit import Visit
 
-RECORD, FINDINGS_SHOWN = "record.html", 3
+RECORD = "record.html"
+FINDINGS_SHOWN = 3
+UNCHECKED_SHOWN = 4
 
 
 def _inline(folder: Path, finding: Finding) -> str | None:
@@ -30,12 +34,19 @@ def _inline(folder: Path, finding: Finding) -> str | None:
     return "data:image/jpeg;base64," + base64.b64encode(cv2.imencode(".jpg", small)[1].tobytes()).decode()
 
 
+def _unchecked_in_rounds(result: Result) -> list[str]:
+    """What the stations' own records of the rounds say was not checked."""
+    listed = [what for detail in result.hands for what in detail.model_dump().get("unchecked", ())]
+    return list(dict.fromkeys(listed))[:UNCHECKED_SHOWN]
+
+
 def write_record(folder: Path, visit: Visit) -> Path:
-    result, start = read_result(folder), read_start(folder)
-    runs = [folder]
+    """Stores what was typed, and returns the page's path. Raises InputError if the run has no result."""
+    result = read_result(folder)
+    runs = station_folders(folder)
+    start = read_first_event(runs[0])
     if isinstance(start, Stations):
-        runs = [folder / "cabinet", folder / "table"]
-        start = read_start(runs[0])
+        raise InputError(f"{runs[0]}: not the run of one station")
     unfinished = [end.reason for end in map(read_end, runs) if end.ending is not Ending.FINISHED]
     write_visit(folder, visit)
     page = TEMPLATES.get_template(RECORD).render(
@@ -44,6 +55,8 @@ def write_record(folder: Path, visit: Visit) -> Path:
         visit=visit,
         tickets=compare_tickets(visit.before, visit.after, result, finished=not unfinished),
         unfinished=unfinished,
+        unchecked=_unchecked_in_rounds(result),
+        has_meters="meters" in start.profile,
         findings=result.findings[:FINDINGS_SHOWN],
         picture=_inline(folder, result.findings[0]) if result.findings else None,
         unjudged=[round.round for round in result.round_list if round.verdict == "inconclusive"],

@@ -1,89 +1,53 @@
-"""Writes a run's result, its annotated frames and its reports."""
+"""Writes a run's result, its pictures and its reports, at any station."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
 import cv2
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rig.audit.clauses import clause_of
-from rig.audit.statistics import ACCUSING, Trial
-from rig.games.blackjack.settings import Rules
 from rig.record.folder import RunFolder, decode, frame_bytes
 from rig.record.manifest import MANIFEST, digest_of, manifest_of
-from rig.report import annotate, plots
+from rig.report import annotate
 from rig.report.junit import junit
-from rig.schema.journal import Stamp, Start
-from rig.schema.money import show
+from rig.report.pages import TEMPLATES
+from rig.schema.journal import Stamp
 from rig.schema.regions import Layout
-from rig.schema.result import Result
-from rig.table.audit.case import minutes
-from rig.table.rules import phh
-from rig.table.schema.events import TableStart
-from rig.table.timeline import timeline
+from rig.schema.result import Finding, Result
 
 FINDINGS_SHOWN = 100
-ROUNDS_SHOWN = 2000
-"""Past this the page lists only the rounds that did not pass; `result.json` has them all."""
-HANDS_SHOWN = 300
-HISTORIES, TIMELINE = "hands.phhs", "frames/timeline.png"
-Part = dict[str, object]
-"""What the page shows of a cabinet, or of a table."""
-TEMPLATES = Environment(
-    loader=PackageLoader("rig.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-)
-TEMPLATES.filters["money"] = lambda amount: "" if amount is None else show(amount)
-TEMPLATES.filters["minutes"] = minutes
+Drawings = Mapping[str, Callable[[], bytes]]
+"""Files by their names in the run folder. Each is made only when it is written."""
 
 
-def percent(share: float | None) -> str:
-    """Never rounded to all or to none."""
-    if share is None:
-        return ""
-    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.0001), 0.9999):.2%}"
+@dataclass(frozen=True)
+class Section:
+    """A station's part of `report.html`."""
+
+    html: str
+    """From `render_part`, which escapes what users and screens wrote."""
+    files: Drawings = field(default_factory=dict)
+    """What it links to, other than frames."""
 
 
-TEMPLATES.filters["percent"] = percent
+def _annotated(folder: RunFolder, layout: Layout, finding: Finding) -> bytes:
+    exhibit = finding.exhibits[0]
+    image = annotate.outlined(decode(frame_bytes(folder.path, exhibit.frame)), exhibit, layout)
+    image = annotate.captioned(image, [f"Round {finding.round}, {finding.clause}: {finding.summary}"])
+    return cv2.imencode(".jpg", image)[1].tobytes()
 
 
-def _exhibits(folder: RunFolder, layout: Layout, result: Result) -> None:
-    for finding in (finding for finding in result.findings if finding.exhibits):
-        exhibit = finding.exhibits[0]
-        if not folder.size_of(exhibit.frame):  # lost in a power cut, which the journal says
-            continue
-        image = annotate.outlined(decode(frame_bytes(folder.path, exhibit.frame)), exhibit, layout)
-        image = annotate.captioned(image, [f"Round {finding.round}, {finding.clause}: {finding.summary}"])
-        folder.write(finding.frame, cv2.imencode(".jpg", image)[1].tobytes())
-
-
-def cabinet_part(start: Start, result: Result) -> Part:
-    rules = start.profile.rules
-    values = rules.model_dump(mode="json", exclude={"format", "base"})
-    values["bonus"] = ", ".join(f"{bonus.name} pays {bonus.pays}" for bonus in rules.bonus) or None
-    everything = len(result.round_list) <= ROUNDS_SHOWN
+def annotated_frames(folder: RunFolder, layout: Layout, result: Result) -> Drawings:
+    """Returns each finding's picture. A frame that was lost in a power cut gives none, and the journal says so."""
     return {
-        "played": result.rounds.played,
-        "rounds": [round for round in result.round_list if everything or round.verdict != "pass"][:ROUNDS_SHOWN],
-        "settings": [(name, values[name], rules.source(name)) for name in Rules.model_fields if name in values],
+        finding.frame: partial(_annotated, folder, layout, finding)
+        for finding in result.findings
+        if finding.exhibits and folder.size_of(finding.exhibits[0].frame)
     }
 
 
-def table_part(folder: RunFolder, start: TableStart, result: Result) -> Part:
-    """Also writes the files that it links to."""
-    profile, hands = start.profile, list(zip(result.round_list, result.hands, strict=True))
-    folder.write(HISTORIES, phh.dumps(result.hands, profile.name).encode())
-    if hands:
-        folder.write(TIMELINE, timeline(result.hands))
-    settings = profile.rules.model_dump(mode="json") | {"laid_flat": ", ".join(profile.laid_flat) or "nothing"}
-    return {
-        "hands": [hand for hand in hands if len(hands) <= HANDS_SHOWN or hand[0].verdict != "pass"][:HANDS_SHOWN],
-        "timeline": hands and TIMELINE,
-        "histories": HISTORIES,
-        "settings": {name: value for name, value in settings.items() if value is not None},
-    }
-
-
-def _page(start: Stamp, result: Result, cabinet: Part | None, table: Part | None, digest: str | None) -> str:
+def _page(start: Stamp, result: Result, sections: Sequence[Section], digest: str | None) -> str:
     advisories: dict[tuple[str | None, str], list[int]] = defaultdict(list)
     for advisory in result.advisories:
         advisories[advisory.clause, advisory.message].append(advisory.round)
@@ -93,40 +57,21 @@ def _page(start: Stamp, result: Result, cabinet: Part | None, table: Part | None
         findings=result.findings[:FINDINGS_SHOWN],
         titles={clause.clause: clause.title for clause in result.clauses},
         advisories=advisories,
-        cabinet=cabinet,
-        table=table,
+        sections=sections,
         digest=digest,
     )
 
 
-def write_result(
-    folder: RunFolder,
-    start: Stamp,
-    result: Result,
-    cabinet: Part | None = None,
-    table: Part | None = None,
-    pictures: Callable[[], None] = lambda: None,
+def write_reports(
+    folder: RunFolder, start: Stamp, result: Result, sections: Sequence[Section], drawings: Drawings
 ) -> None:
-    """In the order of their worth, in case the disk fills."""
+    """Writes the files in the order of their worth, in case the disk fills. Raises RigError if it does."""
     folder.write("result.json", result.model_dump_json(indent=1).encode())
     folder.write("junit.xml", junit(result))
     try:
-        pictures()
+        for files in (drawings, *(section.files for section in sections)):
+            for name, draw in files.items():
+                folder.write(name, draw())
         folder.write(MANIFEST, manifest_of(folder.path))
     finally:
-        folder.write("report.html", _page(start, result, cabinet, table, digest_of(folder.path)).encode())
-
-
-def write_reports(folder: RunFolder, start: Start, result: Result, trials: Sequence[Trial]) -> None:
-    def pictures() -> None:
-        _exhibits(folder, start.profile, result)
-        for finding in (finding for finding in result.findings if not finding.exhibits):
-            trial = next(trial for trial in trials if clause_of(result.game, trial.topic) == finding.clause)
-            folder.write(finding.frame, plots.randomness_plot(trial.games, trial.tests, ACCUSING))
-
-    write_result(folder, start, result, cabinet=cabinet_part(start, result), pictures=pictures)
-
-
-def write_table_reports(folder: RunFolder, start: TableStart, result: Result) -> None:
-    table = table_part(folder, start, result)
-    write_result(folder, start, result, table=table, pictures=lambda: _exhibits(folder, start.profile, result))
+        folder.write("report.html", _page(start, result, sections, digest_of(folder.path)).encode())

@@ -15,9 +15,12 @@ from typing import Protocol
 import cv2
 from pydantic import BaseModel
 
-from rig.devices.frames import Camera, Frame
+from rig.devices.frames import Frame
+from rig.schema.result import Finding, RoundResult
 
-PICTURE_GAP, PICTURE_WIDTH = 0.25, 960
+PICTURE_GAP = 0.25
+"""Seconds between the pictures that are sent."""
+PICTURE_WIDTH = 960
 _TELLING = threading.Lock()
 
 
@@ -25,10 +28,10 @@ class Standing(Protocol):
     """What an auditor has concluded so far."""
 
     @property
-    def rounds(self) -> Sequence[BaseModel]: ...
+    def rounds(self) -> Sequence[RoundResult]: ...
 
     @property
-    def findings(self) -> Sequence[BaseModel]: ...
+    def findings(self) -> Sequence[Finding]: ...
 
     @property
     def coverage(self) -> Mapping[str, int]: ...
@@ -56,9 +59,11 @@ def tether() -> None:
 
 
 class Remote:
-    def __init__(self, beside: "Remote | None" = None) -> None:
-        """`beside` is the cabinet's, where this is for the table on the same bench. Its news is marked as the table's."""
-        self._beside, self._paused = beside, False
+    def __init__(self, beside: "Remote | None" = None, station: str = "") -> None:
+        """A further station on a bench takes its orders from the first one's, `beside`, and marks its news."""
+        self._beside = beside
+        self._station = station
+        self._paused = False
         self._told = (0, 0)
         self._shown_at = 0.0
         if not beside:
@@ -73,8 +78,8 @@ class Remote:
             self._paused = order == b"pause"
 
     def tell(self, **news: object) -> None:
-        if self._beside:
-            news["camera" if "picture" in news else "station"] = "table"
+        if self._station:
+            news["station"] = self._station
         with suppress(OSError), _TELLING:
             print(json.dumps(news), flush=True)
 
@@ -89,24 +94,10 @@ class Remote:
         )
 
     def show(self, frame: Frame) -> None:
-        if time.monotonic() - self._shown_at >= PICTURE_GAP:
-            self._shown_at, scale = time.monotonic(), min(1.0, PICTURE_WIDTH / frame.image.shape[1])
-            jpeg = cv2.imencode(
-                ".jpg", cv2.resize(frame.image, None, fx=scale, fy=scale), [cv2.IMWRITE_JPEG_QUALITY, 80]
-            )
-            self.tell(picture=base64.b64encode(jpeg[1].tobytes()).decode(), size=frame.image.shape[1::-1])
-
-
-class Shown:
-    """A camera whose frames also go to the other program."""
-
-    def __init__(self, camera: Camera, remote: Remote) -> None:
-        self._camera, self._remote = camera, remote
-
-    def frame(self) -> Frame:
-        frame = self._camera.frame()
-        self._remote.show(frame)
-        return frame
-
-    def close(self) -> None:
-        self._camera.close()
+        if time.monotonic() - self._shown_at < PICTURE_GAP:
+            return
+        self._shown_at = time.monotonic()
+        scale = min(1.0, PICTURE_WIDTH / frame.image.shape[1])
+        small = cv2.resize(frame.image, None, fx=scale, fy=scale)
+        jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+        self.tell(picture=base64.b64encode(jpeg).decode(), size=frame.image.shape[1::-1])

@@ -1,97 +1,81 @@
 """Reads a recorded run's frames again, and judges them afresh."""
 
+from collections.abc import Iterable
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from rig.devices.clock import VirtualClock
-from rig.errors import InputError
-from rig.games.blackjack.profile import Profile
-from rig.judging.agreement import agreed_ranks
+from rig.files import sources
 from rig.pixels import Image
-from rig.record.folder import TAUGHT, decode, frame_bytes, read_journal
-from rig.run.runs import open_session
-from rig.run.session import Session, Setup
-from rig.schema.journal import NO_END, End, Event, Glimpse, HelpPage, Look, Outcome, Pruned, frames_of
-from rig.schema.reading import LampReading, TextReading
-from rig.schema.regions import METERS, OPTIONS
-from rig.schema.result import Result
-from rig.vision import text
-from rig.vision.glance import Glance
+from rig.record.folder import attachment_name, decode, frame_bytes
+from rig.record.journal import read_events, read_station_start
+from rig.run.options import RunOptions
+from rig.run.requests import ReplayRequest
+from rig.run.session import Session
+from rig.run.station import Job, P, Rereader, Station
+from rig.schema.journal import NO_END, End, Outcome, Pruned, SavedFrame, Timed, frames_of
 
 
-def _copied(run: Path, session: Session, name: str, sha256: str | None = None) -> Image:
-    data = frame_bytes(run, name, sha256)
-    session.folder.write(name, data)
-    return decode(data)
+class _Replay:
+    def __init__(self, station: Station[Any, Any, Any], run: Path, rereader: Rereader) -> None:
+        """Checks every frame first, so that a damaged run leaves no half-written folder."""
+        self._station = station
+        self._run = run
+        self._rereader = rereader
+        self._pruned: set[str] = set()
+        for event in self._events():
+            if isinstance(event, Pruned):
+                self._pruned.update(event.frames)
+        for event in self._events():
+            digest = event.sha256 if isinstance(event, SavedFrame) else None
+            for name in set(frames_of(event)) - self._pruned:
+                frame_bytes(run, name, digest)
 
+    def _events(self) -> Iterable[Timed]:
+        return read_events(self._run, self._station.events)
 
-def _stale(look: Look, profile: Profile) -> Look:
-    """The old reading still marks where its round lies. Parts that another profile adds to it go unread."""
-    reading = look.reading
-    texts = {METERS + name: TextReading(text=None, confidence=0) for name in profile.meters.present()} | reading.texts
-    lamps = {OPTIONS + name: LampReading(lit=None, confidence=0) for name in profile.options} | reading.lamps
-    return look.model_copy(
-        update={"stale": True, "reading": reading.model_copy(update={"texts": texts, "lamps": lamps})}
-    )
+    def _read_again(self, session: Session[Any, Any, Any], event: Timed) -> Iterable[Timed]:
+        def copy_and_load(name: str) -> Image:
+            data = frame_bytes(self._run, name)
+            session.folder.write(name, data)
+            return decode(data)
 
+        if isinstance(event, SavedFrame) and event.frame in self._pruned:
+            return [self._rereader.stale(event)]
+        if self._pruned.intersection(frames_of(event)):
+            return []
+        return self._rereader.read_again(session, event, copy_and_load)
 
-def _read_again(run: Path, session: Session, event: Event) -> Event | None:
-    reader = session.reader
-    if isinstance(event, Look):
-        reading = reader.read(_copied(run, session, event.frame, event.sha256))
-        return event.model_copy(update={"reading": reading}) if reading else None
-    if not isinstance(event, Glimpse | HelpPage):
-        return event
-    size = reader.profile.screen.size
-    frames = [_copied(run, session, name) for name in event.frames]
-    glances = [Glance(frame, np.array(event.corners), size) for frame in frames]
-    if isinstance(event, Glimpse):
-        lit = [{name for name, on in reader.lamps(glance).items() if on} for glance in glances]
-        return event.model_copy(
-            update={"lit": tuple(sorted(set.intersection(*lit))), "rows": agreed_ranks(map(reader.read, frames))}
-        )
-    pages = [text.read_page(glance.screen) for glance in glances]
-    return event.model_copy(
-        update={"texts": tuple(words for words, _ in pages), "unread_lines": min(n for _, n in pages)}
-    )
-
-
-def recorded_profile(run: Path) -> Profile:
-    profile = read_journal(run)[0].profile
-    return profile.model_copy(update={"taught": profile.taught and str(run / TAUGHT)})
-
-
-def _pruned_frames(run: Path) -> set[str]:
-    """Every other frame is checked first, so that a damaged run leaves no half-written folder."""
-    pruned = {name for event in read_journal(run)[1] if isinstance(event, Pruned) for name in event.frames}
-    for event in read_journal(run)[1]:
-        for name in set(frames_of(event)) - pruned:
-            frame_bytes(run, name, event.sha256 if isinstance(event, Look) else None)
-    return pruned
-
-
-def replay(run: Path, setup: Setup, out: Path | None) -> tuple[Result, Path]:
-    start, events = read_journal(run)
-    pruned = _pruned_frames(run)
-    if setup.profile.screen.size != start.profile.screen.size and start.corners == "full":
-        raise InputError(
-            f"the run's screen is {start.profile.screen.size}, and the profile's is {setup.profile.screen.size}"
-        )
-    session = open_session(setup.as_recorded(start), out, VirtualClock())
-
-    def work(session: Session) -> Outcome:
+    def work(self, session: Session[Any, Any, Any]) -> Outcome:
+        """Ends as the recorded run did."""
         end = None
-        for event in events:
-            if end:  # the run was resumed after it
+        t = 0.0
+        for event in self._events():
+            t = max(t, event.t)
+            if end:
+                # It was not the last: the run was resumed after it.
                 session.record(end)
-            if end := event if isinstance(event, End) else None:
+                end = None
+            if isinstance(event, End):
+                end = event
                 continue
-            if isinstance(event, Look) and event.frame in pruned:
-                session.record(_stale(event, setup.profile))
-            elif pruned.isdisjoint(frames_of(event)) and (again := _read_again(run, session, event)):
+            for again in self._read_again(session, event):
                 session.record(again)
+        self._rereader.finish(session, t)
         end = end or NO_END
         return Outcome(end.ending, end.reason)
 
-    return session.run(work), session.folder.path
+
+def replay_job(station: Station[P, Any, Any], run: Path, request: ReplayRequest) -> Job[P]:
+    """`run` is the folder of this station's journal. Raises InputError if a frame is missing or was changed."""
+    start = read_station_start(run, station.kind, station.profile_type)
+    if request.profile:
+        profile = station.load_profile(request.profile)
+        given = {"profile": sources.of_file(request.profile)}
+    else:
+        copies = {role: run / attachment_name(role) for role in station.attachments(start.profile)}
+        profile = station.with_attachments(start.profile, copies)
+        given = {}
+    replay = _Replay(station, run, station.rereader(start, profile, request))
+    options = RunOptions("replay", profile, models=request.models, sources=given).as_recorded(start)
+    return Job(station, options, replay.work, clock=VirtualClock())

@@ -1,56 +1,69 @@
 """What a run that was cut short had done, so that it can go on in the same folder."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from rig.errors import InputError
-from rig.record.folder import JOURNAL, read_journal
-from rig.record.manifest import digest_of
-from rig.schema.journal import End, Ending, Plan, Start, frames_of
+from rig.record.folder import JOURNAL, has_reports
+from rig.record.journal import read_events, read_station_start
+from rig.run.station import Station
+from rig.schema.journal import End, Ending, Plan, Pruned, Start, frames_of
 
 NO_CREDITS = "the credits ran out"
+LEFT_ALONE = (Ending.FINISHED, Ending.LIMIT)
+"""The endings after which the same command has nothing more to do."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Earlier:
-    start: Start
-    t: float = 0.0
-    plan: Plan | None = None
-    """The last round of the programme that was begun."""
-    complete: bool = False
-    lost: list[str] = field(default_factory=list)
+    folder: Path
+    start: Start[Any]
+    t: float
+    """The time of its last event."""
+    plan: Plan | None
+    """The last plan that gave its place in the programme."""
+    complete: bool
+    lost: tuple[str, ...]
     """Frames that are journalled and did not reach the disk, as after a power cut."""
 
-    def check(self, now: Start, folder: Path) -> None:
-        """One verdict must rest on one profile, one script and one set of models."""
-        same = {
-            "profile": self.start.profile == now.profile,
-            "script": self.start.sources.get("script") == now.sources.get("script"),
-            "taught deck": self.start.sources.get("taught") == now.sources.get("taught"),
-            "set of models": self.start.models == now.models,
-            "command": self.start.command == now.command,
-            "build": self.start.build == now.build,
+    def check(self, now: Start[Any]) -> None:
+        """Raises InputError unless the run would go on with the same profile, script, models and build."""
+        began = self.start
+        compared = {
+            "profile": (began.profile, now.profile),
+            "script": (began.sources.get("script"), now.sources.get("script")),
+            "taught deck": (began.sources.get("taught"), now.sources.get("taught")),
+            "set of models": (began.models, now.models),
+            "command": (began.command, now.command),
+            "build": (began.build, now.build),
         }
-        for name in (name for name, alike in same.items() if not alike):
-            raise InputError(f"{folder}: cannot be resumed, since it was begun with another {name}; give a new folder")
+        for name, (before, after) in compared.items():
+            if before != after:
+                raise InputError(
+                    f"{self.folder}: cannot be resumed, since it was begun with another {name}; give a new folder"
+                )
 
 
-def read_earlier(folder: Path) -> Earlier | None:
-    """None where nothing was begun."""
+def _on_disk(frame: Path) -> bool:
+    return frame.is_file() and frame.stat().st_size > 0
+
+
+def read_earlier(station: Station[Any, Any, Any], folder: Path) -> Earlier | None:
+    """Returns None where nothing was begun. Raises InputError if the run there is another station's."""
     if not (folder / JOURNAL).is_file():
         return None
-    start, events = read_journal(folder)
-    earlier, lost = Earlier(start), set[str]()
-    for event in events:
-        earlier.t = max(earlier.t, event.t)
-        earlier.plan = event if isinstance(event, Plan) and event.step is not None else earlier.plan
-        earlier.complete = isinstance(event, End) and event.ending in (Ending.FINISHED, Ending.LIMIT)
-        if event.event == "pruned":
+    start = read_station_start(folder, station.kind, station.profile_type)
+    t = 0.0
+    plan = last = None
+    lost: set[str] = set()
+    for event in read_events(folder, station.events):
+        t = max(t, event.t)
+        last = event
+        if isinstance(event, Plan) and event.step is not None:
+            plan = event
+        elif isinstance(event, Pruned):
             lost -= set(event.frames)
-        else:
-            lost |= {
-                name for name in frames_of(event) if not (folder / name).is_file() or not (folder / name).stat().st_size
-            }
-    earlier.complete &= digest_of(folder) is not None and (folder / "report.html").is_file()
-    earlier.lost = sorted(lost)
-    return earlier
+        lost.update(name for name in frames_of(event) if not _on_disk(folder / name))
+    complete = isinstance(last, End) and last.ending in LEFT_ALONE and has_reports(folder)
+    return Earlier(folder, start, t, plan, complete, tuple(sorted(lost)))

@@ -1,202 +1,167 @@
-"""One run from start to report. However it ends, the folder is complete."""
+"""One run from start to report, at any station. However it ends, the folder is complete."""
 
-import threading
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass, field, replace
-from datetime import UTC, datetime
-from functools import cache
-from importlib.metadata import distributions
-from itertools import islice
 from pathlib import Path
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Generic, Self
 
-from rig import __version__
-from rig.audit.auditor import Auditor
 from rig.devices.clock import Clock, Shifted
-from rig.devices.frames import EndOfVideo, FilmCutShort
+from rig.devices.frames import Camera, EndOfVideo, FilmCutShort, Frame
 from rig.devices.signals import uninterrupted
 from rig.errors import InputError, RigError
-from rig.files import sources
-from rig.files.settings import models_of
-from rig.games.blackjack.profile import Profile
 from rig.record.budget import DiskBudget
-from rig.record.folder import TAUGHT, RunFolder, read_journal
-from rig.report.write import write_reports
-from rig.run.remote import Remote, Standing
+from rig.record.folder import RunFolder, attachment_name, claim_folder
+from rig.record.journal import read_events
+from rig.report.write import annotated_frames, write_reports
+from rig.run.options import RunOptions
 from rig.run.resume import Earlier
-from rig.schema.bench import Bench, Corners
-from rig.schema.journal import (
-    End,
-    Ending,
-    Look,
-    Outcome,
-    Pruned,
-    Resume,
-    Source,
-    Stamp,
-    Start,
-    Timed,
-    Trouble,
-    frames_of,
-)
+from rig.run.start import make_start
+from rig.run.station import A, P, R, Station
+from rig.schema.journal import End, Ending, Outcome, Pruned, Resume, SavedFrame, Stamp, Timed, Trouble, frames_of
 from rig.schema.result import Result
-from rig.vision import text, weights
-from rig.vision.screen import ScreenReader
 
 STOPPED = "stopped by the operator"
-LIBRARIES = ("onnxruntime", "opencv-python-headless", "rapidocr", "pokerkit")
 
 
-@cache
-def _libraries() -> dict[str, str]:
-    """Those that bear on a verdict."""
-    return {name: found.version for name in LIBRARIES for found in islice(distributions(name=name), 1)}
+class _FollowedCamera:
+    """Shows its frames to the program that follows the run, and ends the run once a stop is asked for."""
+
+    def __init__(self, camera: Camera, options: RunOptions[P]) -> None:
+        self._camera = camera
+        self._remote = options.remote
+        self._stop = options.stop
+
+    def frame(self) -> Frame:
+        if self._stop.is_set():
+            raise KeyboardInterrupt
+        frame = self._camera.frame()
+        if self._remote:
+            self._remote.show(frame)
+        return frame
+
+    def close(self) -> None:
+        self._camera.close()
 
 
-class Judge(Standing, Protocol):
-    def feed(self, event: Any) -> None: ...
-
-    def finish(self) -> Result: ...
-
-
-J = TypeVar("J", bound=Judge)
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    """What a run at a cabinet and a run at a table are both given."""
-
-    command: str
-    _: KW_ONLY
-    corners: Corners = "auto"
-    models: Path | None = None
-    inconclusive_limit: float = 0.02
-    progress: Callable[[Standing], None] = field(default=lambda standing: None)
-    warn: Callable[[str], None] = field(default=lambda text: None)
-    remote: Remote | None = None
-    sources: Mapping[str, Source] = field(default_factory=dict)
-    build: str = ""
-    people_add_money: bool = False
-    stop: threading.Event = field(default_factory=threading.Event)
-    """Set when the operator stops the run. It ends a station that is off the main thread, where Ctrl-C does not reach."""
-
-    def at(self, path: Path, bench: Bench) -> Self:
-        """With what this bench file says."""
-        return replace(
-            self,
-            corners=bench.camera.corners,
-            models=models_of(bench),
-            inconclusive_limit=bench.inconclusive_limit,
-            people_add_money=bench.people_add_money,
-            sources={"profile": sources.of_file(path.parent / Path(bench.profile).expanduser()), **self.sources},
-        )
-
-    def as_recorded(self, start: Stamp) -> Self:
-        """For a replay, which keeps all that it is not given anew."""
-        kept = {role: source for role, source in start.sources.items() if role != "taught"}
-        return replace(
-            self,
-            corners=start.corners,
-            inconclusive_limit=start.inconclusive_limit,
-            build=start.build,
-            people_add_money=start.people_add_money,
-            sources={**kept, **self.sources},
-        )
-
-    def stamp(self, networks: Iterable[str]) -> dict[str, Any]:
-        paths = [weights.locate(name, self.models) for name in networks]
-        return {
-            "t": 0,
-            "version": __version__,
-            "began": datetime.now(UTC).isoformat(timespec="seconds"),
-            "command": self.command,
-            "corners": self.corners,
-            "models": {path.name: weights.checksums(path.parent)[path.name] for path in paths},
-            "inconclusive_limit": self.inconclusive_limit,
-            "sources": dict(self.sources),
-            "libraries": _libraries(),
-            "build": self.build,
-            "people_add_money": self.people_add_money,
-        }
+def _with_rounds_done(end: End, result: Result, planned: int | None) -> tuple[End, Result]:
+    """Adds how far a stopped run got. Only the result says whether the round in play counts."""
+    if planned is None:
+        reason = f"{end.reason} after {result.rounds.played} round(s)"
+    else:
+        reason = f"{end.reason} after {result.rounds.played} of {planned} rounds"
+    result = result.model_copy(update={"ended": reason, "reason": result.reason.replace(end.reason, reason)})
+    return end.model_copy(update={"reason": reason}), result
 
 
-@dataclass(frozen=True)
-class Setup(Surroundings):
-    profile: Profile
-    disk_budget: int | None = None
-    credit_wait: float = 0.0
+class Session(Generic[P, R, A]):
+    """Journals a station's events, feeds them to its auditor, keeps the disk budget and writes the reports."""
 
-    def at(self, path: Path, bench: Bench) -> Self:
-        budget = self.disk_budget or bench.disk_budget
-        return replace(super().at(path, bench), disk_budget=budget, credit_wait=bench.credit_wait)
+    def __init__(
+        self,
+        station: Station[P, R, A],
+        options: RunOptions[P],
+        reader: R,
+        out: Path,
+        clock: Clock,
+        earlier: Earlier | None = None,
+    ) -> None:
+        """`out` is an empty folder or, with `earlier`, the folder of the run to resume."""
+        self.station = station
+        self.options = options
+        self.profile = options.profile
+        self.reader = reader
+        self.earlier = earlier
+        self.clock = clock
+        self._t = 0.0
 
-    def start(self) -> Start:
-        profile, stamp = self.profile, self.stamp(("finder", "reader", "meter"))
-        stamp["sources"].setdefault("profile", sources.built_in(profile.name, profile))
-        stamp["models"] |= text.fingerprint()
-        if profile.taught:
-            stamp["sources"]["taught"] = sources.of_file(Path(profile.taught))
-        return Start(profile=profile.model_copy(update={"taught": profile.taught and TAUGHT}), **stamp)
+        now = make_start(station, options)
+        self.start = earlier.start if earlier else now
+        self.auditor = station.auditor(self.start)
+        self.folder = RunFolder(out, resume=earlier is not None)
+        self._budget = None
+        if options.disk_budget:
+            self._budget = DiskBudget(self.folder, options.disk_budget, station.retention(self.profile))
 
+        if earlier:
+            self._resume(earlier, now)
+        else:
+            self._begin()
+        if options.remote:
+            options.remote.heard(self.start, self.auditor)
 
-class Recorder(ABC, Generic[J]):
-    def __init__(self, setup: Surroundings, start: Timed, auditor: J, folder: RunFolder, clock: Clock) -> None:
-        self.folder, self.auditor, self.clock, self.remote = folder, auditor, clock, setup.remote
-        self._t, self._warn, self._progress = 0.0, setup.warn, setup.progress
-        self.stop = setup.stop
-        self.folder.append(start)
-        if self.remote:
-            self.remote.heard(start, self.auditor)
+    def _begin(self) -> None:
+        self.folder.append(self.start)
+        for role, path in self.station.attachments(self.profile).items():
+            self.folder.write(attachment_name(role), path.read_bytes())
 
-    @abstractmethod
-    def _write(self, result: Result) -> None:
-        """The result and the reports."""
+    def _resume(self, earlier: Earlier, now: Stamp) -> None:
+        self.clock = Shifted(self.clock, max(0.0, earlier.t - self.clock.now()))
+        self._t = self.clock.now()
+        self.folder.append(Resume(**now.model_dump(exclude={"event", "profile", "t"}), t=self._t))
+        for event in read_events(self.folder.path, self.station.events):
+            self.auditor.feed(event)
+            if frames := frames_of(event):
+                self.folder.skip_frames_to(frames[-1])
+            if self._budget:
+                self._budget.see(event)
+        if earlier.lost:
+            self._prune(Pruned(t=self._t, frames=earlier.lost))
 
     def record(self, event: Timed) -> None:
+        """Journals the event and judges it. Raises RigError if the disk or the budget is full."""
+        self._journal(event)
+        if not self._budget:
+            return
+        self._budget.see(event)
+        if isinstance(event, SavedFrame):
+            pruned = self._budget.due(event.t, self.auditor.rounds, self.auditor.findings)
+            if pruned:
+                self._prune(pruned)
+
+    def _journal(self, event: Timed) -> None:
         self.folder.append(event)
         self.auditor.feed(event)
         self._t = event.t
         self._tell(event)
 
+    def _prune(self, pruned: Pruned) -> None:
+        # Journalled first, so that no frame is ever missing unexplained.
+        self._journal(pruned)
+        for name in pruned.frames:
+            self.folder.delete(name)
+
     def _tell(self, event: Timed) -> None:
-        self._progress(self.auditor)
-        if self.remote:
-            self.remote.heard(event, self.auditor)
+        self.options.progress(self.auditor)
+        if self.options.remote:
+            self.options.remote.heard(event, self.auditor)
 
     def trouble(self, device: str, text: str, blind: bool = False) -> None:
-        self._warn(text)
+        """Warns of something wrong with the bench, and journals it. `blind` says that the machine went unwatched."""
+        self.options.warn(text)
         # This may be called while a button is being released, which a full disk must not stop.
         with suppress(RigError):
             self.record(Trouble(t=self.clock.now(), device=device, text=text, blind=blind))
 
-    def _conclude(self, outcome: Outcome, progress_of: int | None, interrupted: bool) -> Result:
-        end = End(t=self._t, ending=outcome.ending, reason=outcome.reason)
-        self.auditor.feed(end)
-        result = self.auditor.finish()
-        if interrupted:
-            # Only now is it known whether the round in play counts.
-            goal = "" if progress_of is None else f" of {progress_of}"
-            reason = f"{end.reason} after {result.rounds.played}{goal} rounds"
-            result = result.model_copy(update={"ended": reason, "reason": result.reason.replace(end.reason, reason)})
-            end = end.model_copy(update={"reason": reason})
-        self.folder.release_reserve()
-        with suppress(RigError):
-            self.folder.append(end)
-        self.folder.close()
-        self._tell(end)
-        try:
-            self._write(result)
-        except RigError as error:
-            cause = f"{error}; the journal is whole, and `rig replay` makes the report again"
-            verdict, reason = ("fail", f"{result.reason}; {cause}") if result.findings else ("rig-error", cause)
-            return result.model_copy(update={"verdict": verdict, "reason": reason, "rig_error": cause})
-        return result
+    def prompt(self, text: str) -> None:
+        """Tells the person at the bench what to do next."""
+        self.options.prompt(text)
+        if self.options.remote:
+            self.options.remote.tell(prompt=text)
+
+    def paused(self) -> bool:
+        return self.options.remote is not None and self.options.remote.paused
+
+    def followed(self, camera: Camera) -> Camera:
+        """Returns the camera as the session's work should use it."""
+        return _FollowedCamera(camera, self.options)
 
     def run(self, work: Callable[[Self], Outcome | str], rounds: int | None = None) -> Result:
-        """Does the work, and writes the reports however it ends. `rounds` is how many it means to play."""
-        interrupted, bad_input = False, None
+        """Does the work, and writes the reports however it ends. `rounds` is how many it means to judge.
+
+        An error that is not the bench's is raised again, once the reports are written.
+        """
+        interrupted = False
+        unexpected: Exception | None = None
         try:
             outcome = work(self)
             if isinstance(outcome, str):
@@ -206,62 +171,55 @@ class Recorder(ABC, Generic[J]):
         except EndOfVideo:
             outcome = Outcome(Ending.FINISHED, "the video ended")
         except KeyboardInterrupt:
-            self.stop.set()
-            outcome, interrupted = Outcome(Ending.STOPPED, STOPPED), True
+            self.options.stop.set()
+            interrupted = True
+            outcome = Outcome(Ending.STOPPED, STOPPED)
         except RigError as error:
             outcome = Outcome(Ending.RIG_ERROR, str(error))
+        except InputError as error:
+            unexpected = error
+            outcome = Outcome(Ending.RIG_ERROR, str(error))
         except Exception as error:
-            # The evidence so far is still worth a report.
-            outcome = Outcome(Ending.RIG_ERROR, str(error) if isinstance(error, InputError) else repr(error))
-            bad_input = error
+            unexpected = error
+            outcome = Outcome(Ending.RIG_ERROR, repr(error))
+
         with uninterrupted(then_obey=False):
-            result = self._conclude(outcome, rounds, interrupted)
-        if bad_input:
-            raise bad_input
+            end = End(t=self._t, ending=outcome.ending, reason=outcome.reason)
+            self.auditor.feed(end)
+            result = self.auditor.finish()
+            if interrupted:
+                end, result = _with_rounds_done(end, result, rounds)
+            self._close_journal(end)
+            result = self._report(result)
+        if unexpected:
+            raise unexpected
+        return result
+
+    def _close_journal(self, end: End) -> None:
+        self.folder.release_reserve()
+        with suppress(RigError):
+            self.folder.append(end)
+        self.folder.close()
+        self._tell(end)
+
+    def _report(self, result: Result) -> Result:
+        """Writes the reports. Returns the result, with a rig error if they could not be written."""
+        section = self.station.section(self.profile, result)
+        drawings = {**annotated_frames(self.folder, self.profile, result), **self.station.plots(self.auditor, result)}
+        try:
+            write_reports(self.folder, self.start, result, [section], drawings)
+        except RigError as error:
+            cause = f"{error}; the journal is whole, and `rig replay` makes the report again"
+            if result.findings:
+                return result.model_copy(update={"reason": f"{result.reason}; {cause}", "rig_error": cause})
+            return result.model_copy(update={"verdict": "rig-error", "reason": cause, "rig_error": cause})
         return result
 
 
-class Session(Recorder[Auditor]):
-    def __init__(
-        self, setup: Setup, reader: ScreenReader, out: Path, clock: Clock, earlier: Earlier | None = None
-    ) -> None:
-        self.setup, self.reader, start = setup, reader, setup.start()
-        folder, look_back = RunFolder(out, resume=bool(earlier)), setup.profile.habits.recall_games
-        self._budget = DiskBudget(folder, setup.disk_budget, look_back) if setup.disk_budget else None
-        if earlier:
-            clock = Shifted(clock, max(0.0, earlier.t - clock.now()))
-            resume = Resume(**start.model_dump(exclude={"event", "profile", "t"}), t=clock.now())
-            super().__init__(setup, resume, Auditor(earlier.start), folder, clock)
-            self._recall(earlier)
-        else:
-            super().__init__(setup, start, Auditor(start), folder, clock)
-        if setup.profile.taught and not earlier:
-            folder.write(TAUGHT, Path(setup.profile.taught).read_bytes())
-
-    def _recall(self, earlier: Earlier) -> None:
-        for event in read_journal(self.folder.path)[1]:
-            self.auditor.feed(event)
-            for name in frames_of(event)[-1:]:
-                self.folder.skip_frames_to(name)
-            if self._budget:
-                self._budget.see(event)
-        self._t = self.clock.now()
-        if earlier.lost:
-            self._prune(Pruned(t=self._t, frames=tuple(earlier.lost)))
-
-    def _prune(self, pruned: Pruned) -> None:
-        """Journalled first, so that no frame is ever missing unexplained."""
-        super().record(pruned)
-        for name in pruned.frames:
-            self.folder.delete(name)
-
-    def record(self, event: Timed) -> None:
-        super().record(event)
-        if self._budget:
-            self._budget.see(event)
-            auditor = self.auditor
-            if isinstance(event, Look) and (due := self._budget.due(event.t, auditor.rounds, auditor.findings)):
-                self._prune(due)
-
-    def _write(self, result: Result) -> None:
-        write_reports(self.folder, self.auditor.start, result, self.auditor.trials)
+def open_session(
+    station: Station[P, R, A], options: RunOptions[P], out: Path | None, clock: Clock, earlier: Earlier | None = None
+) -> Session[P, R, A]:
+    """Loads the networks, then claims the folder. Without `out`, the folder is a new one under `runs`."""
+    reader = station.reader(options.profile, options.corners, options.models)
+    folder = earlier.folder if earlier else claim_folder(out, options.command)
+    return Session(station, options, reader, folder, clock, earlier)

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field, model_validator
 
 from rig.errors import InputError
-from rig.games.blackjack.script import MOST_ROUNDS
 from rig.schema.base import Model
 from rig.schema.bench import Size
+from rig.schema.limits import MOST_ROUNDS
 from rig.schema.money import Bet
 from rig.schema.result import EXIT_CODES, Counts, Finding, Verdict
 

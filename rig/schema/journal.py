@@ -1,11 +1,10 @@
 """The events of `journal.jsonl`: what was seen and what was pressed, never what it meant."""
 
 from enum import StrEnum
-from typing import Annotated, Final, Literal, NamedTuple
+from typing import Annotated, Final, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from rig.games.blackjack.profile import Profile
 from rig.schema.base import Model
 from rig.schema.bench import Corners, Quad
 from rig.schema.cards import Cards
@@ -17,6 +16,7 @@ JOURNAL_FORMAT: Final = 2
 """`rig.record.migration` reads format 1."""
 ROUND_IN_PLAY, CLOSING_ROUND = "in play at the start", "closing round"
 """The names of rounds that no script asked for."""
+P = TypeVar("P")
 
 
 class Timed(Model):
@@ -50,9 +50,11 @@ class Stamp(Timed):
         return self.models | {role: source.sha256 for role, source in self.sources.items()}
 
 
-class Start(Stamp):
+class Start(Stamp, Generic[P]):
+    """A journal's first event. Its profile says which station's the other events are."""
+
     event: Literal["start"] = "start"
-    profile: Profile
+    profile: P
 
 
 class Resume(Stamp):
@@ -69,23 +71,33 @@ class Pruned(Timed):
 
 
 class Stations(Timed):
-    """The whole journal of a bench with a cabinet and a table. Theirs are in the folders `cabinet` and `table`."""
+    """The whole journal of a bench with several stations. Each has a journal of its own, in one of these folders."""
 
     event: Literal["stations"] = "stations"
     format: Literal[2] = JOURNAL_FORMAT
+    folders: tuple[Annotated[str, Field(pattern=r"^[a-z]+$")], ...] = Field(min_length=2)
 
 
-class Look(Timed):
-    """One frame, read afresh. Frames of the same unchanged screen share a `still` number."""
+class SavedFrame(Timed):
+    """One frame, read afresh, at any station. Frames of the same unchanged scene share a `still` number."""
 
-    event: Literal["reading"] = "reading"
     still: int
     frame: str
     sha256: str
-    reading: Reading
-    page: Literal["recall"] | None = None
     stale: bool = False
     """In a replay: the frame was pruned, so this is the old reading."""
+
+    def with_unchanged(self, before: Self | None) -> Self:
+        """Returns this reading, with whatever it leaves out as unchanged filled in from the one before."""
+        return self
+
+
+class Look(SavedFrame):
+    """A reading of a cabinet's whole screen."""
+
+    event: Literal["reading"] = "reading"
+    reading: Reading
+    page: Literal["recall"] | None = None
 
 
 class Glimpse(Timed):
@@ -212,8 +224,7 @@ class End(Timed):
 NO_END = End(t=0, reason="the journal has no end: the rig was stopped short", ending=Ending.RIG_ERROR)
 
 Event = Annotated[
-    Start
-    | Look
+    Look
     | Glimpse
     | HelpPage
     | Press
@@ -229,10 +240,13 @@ Event = Annotated[
     | End,
     Field(discriminator="event"),
 ]
+"""What follows the start in a cabinet's journal."""
 
 
 def frames_of(event: Timed) -> tuple[str, ...]:
     """Those that the event was read from."""
-    if isinstance(event, Look):
-        return () if event.stale else (event.frame,)
-    return event.frames if isinstance(event, Glimpse | HelpPage) else ()
+    if isinstance(event, SavedFrame) and not event.stale:
+        return (event.frame,)
+    if isinstance(event, Glimpse | HelpPage):
+        return event.frames
+    return ()

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from pydantic import ConfigDict, SerializeAsAny
+
 from rig.schema.base import Model
 from rig.schema.bench import Quad
 from rig.schema.journal import Trouble
 from rig.schema.money import Amount
-from rig.table.schema.record import HandRecord
 
 Verdict = Literal["pass", "fail", "inconclusive", "rig-error"]
 EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "inconclusive": 3, "rig-error": 4}
@@ -60,6 +61,14 @@ class RoundResult(Model):
     metered: dict[str, Amount] | None = None
     """What the round should add to the coin-in, coin-out and games meters."""
     frame: str | None = None
+
+
+class RoundDetail(Model):
+    """The base of a station's own record of a round. Read from a file, it keeps that station's fields as they are."""
+
+    model_config = ConfigDict(extra="allow")
+
+    round: int
 
 
 class Counts(Model):
@@ -140,8 +149,8 @@ class Result(Model):
     troubles: tuple[Trouble, ...] = ()
     response: ResponseTime | None = None
     round_list: tuple[RoundResult, ...]
-    hands: tuple[HandRecord, ...] = ()
-    """More about each round that was a hand of poker."""
+    hands: tuple[SerializeAsAny[RoundDetail], ...] = ()
+    """A station's own record of each round. The table keeps one of each hand."""
 
     @property
     def exit_code(self) -> int:

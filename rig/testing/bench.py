@@ -1,25 +1,26 @@
 """What `--rig-bench` names: a bench file, or the emulator."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from rig.demo import profile_of, run_table_demo, seat_at
+from rig.demo import profile_of, seat_at, table_job
 from rig.devices.clock import VirtualClock, WallClock
 from rig.emulator.machine import Emulator
 from rig.emulator.table.faults import TABLE_FAULTS
 from rig.emulator.table.machine import TableEmulator, table_profile
 from rig.errors import InputError
-from rig.files.settings import load_stations
-from rig.run.runs import PlayableBench, hold_bench
-from rig.run.session import Setup
+from rig.run.devices import hold_bench
+from rig.run.options import RunOptions
+from rig.run.station import Job
 from rig.schema.journal import Source
-from rig.schema.result import Result
-from rig.table.play.runs import Match, TableSetup, check_conductable, run_table
-from rig.testing.cabinet import PlayedCabinet, Purse, Wiring
+from rig.stations import CABINET, TABLE, load_stations
+from rig.table.play.match import Match
+from rig.table.schema.profile import TableProfile
+from rig.table.station import wiring_of
+from rig.testing.cabinet import CabinetBench, PlayedCabinet, Purse
 from rig.testing.evidence import Evidence
 from rig.testing.table import PlayedTable
 
@@ -37,53 +38,54 @@ class Bench:
     build: str
     purse: Purse = field(default_factory=Purse)
 
-    def _wiring(self, sources: Mapping[str, Source]) -> tuple[Wiring, AbstractContextManager[None]]:
+    def _emulated_cabinet(self, sources: Mapping[str, Source]) -> CabinetBench:
+        clock = VirtualClock()
+        fault = None if self.fault in _TABLE_FAULTS else self.fault
+        emulator = Emulator(self.game, clock, seed=self.seed, fault=fault)
+        options = RunOptions(COMMAND, profile_of(emulator), build=self.build, sources=sources)
+        return CabinetBench(options, clock, partial(seat_at, emulator), can_stack=True, may_cash_out=True)
+
+    def _cabinet_bench(self, sources: Mapping[str, Source]) -> tuple[CabinetBench, AbstractContextManager[None]]:
+        """Returns it with the lock to hold while it is played."""
         if self.file is None:
-            clock, fault = VirtualClock(), None if self.fault in _TABLE_FAULTS else self.fault
-            emulator = Emulator(self.game, clock, seed=self.seed, fault=fault)
-            setup = Setup(COMMAND, profile_of(emulator), build=self.build, sources=sources)
-            return Wiring(setup, clock, partial(seat_at, emulator), True, True), nullcontext()
-        if not (station := load_stations(self.file).cabinet):
+            return self._emulated_cabinet(sources), nullcontext()
+        at = load_stations(self.file).part(CABINET)
+        if not at:
             raise InputError(f"{self.file}: this test needs a cabinet, and the bench has only a table")
-        bench, profile = station
-        playable = PlayableBench(self.file, bench, profile)
-        setup = Setup(COMMAND, profile, build=self.build, sources=sources).at(self.file, bench)
-        seat, actuator = partial(playable.seat, rounds=None), playable.actuator
-        wiring = Wiring(setup, WallClock(), seat, bool(bench.stacker), actuator.allow_cash_out, actuator.spend_limit)
-        return wiring, hold_bench(self.file, bench)
+        wiring = CABINET.playable_wiring(at)
+        bench = CabinetBench(
+            options=RunOptions(COMMAND, at.profile, build=self.build, sources=sources).with_bench(at.file, at.bench),
+            clock=WallClock(),
+            seat=partial(CABINET.seat, settings=at.bench.camera, wiring=wiring),
+            can_stack=wiring.abilities.can_stack,
+            may_cash_out=wiring.abilities.may_cash_out,
+            spend_limit=wiring.actuator.spend_limit,
+        )
+        return bench, hold_bench(at)
 
     @contextmanager
     def cabinet(self, evidence: Evidence, sources: Mapping[str, Source]) -> Iterator[PlayedCabinet]:
-        wiring, lock = self._wiring(sources)
+        bench, lock = self._cabinet_bench(sources)
         with lock:
-            cabinet = PlayedCabinet(wiring, evidence, self.purse)
+            cabinet = PlayedCabinet(bench, evidence, self.purse)
             try:
                 cabinet.begin()
                 yield cabinet
             finally:
                 cabinet.close()
 
+    def _emulated_match(self, options: RunOptions[TableProfile], match: Match) -> Job[TableProfile]:
+        clock = VirtualClock()
+        fault = self.fault if self.fault in _TABLE_FAULTS else None
+        return table_job(TableEmulator(clock, self.seed, fault), clock, options, match)
+
     def table(self, evidence: Evidence, prompt: Callable[[str], None]) -> PlayedTable:
-        file = self.file
-        if file is None:
-            profile = table_profile()
-
-            def emulated(match: Match, sources: Mapping[str, Source], out: Path, stop: threading.Event) -> Result:
-                clock, setup = (
-                    VirtualClock(),
-                    TableSetup(COMMAND, profile, stop=stop, build=self.build, sources=sources),
-                )
-                emulator = TableEmulator(clock, self.seed, self.fault if self.fault in _TABLE_FAULTS else None)
-                return run_table_demo(emulator, clock, setup, match, True, out)[0]
-
-            return PlayedTable(profile, emulated, self.seed, evidence)
-        if not (station := load_stations(file).table):
-            raise InputError(f"{file}: this test needs a table, and the bench has none")
-        bench, profile = station
-        check_conductable(bench, profile)
-
-        def real(match: Match, sources: Mapping[str, Source], out: Path, stop: threading.Event) -> Result:
-            setup = TableSetup(COMMAND, profile, stop=stop, prompt=prompt, build=self.build, sources=sources)
-            return run_table(file, bench, setup, match, out)[0]
-
-        return PlayedTable(profile, real, self.seed, evidence)
+        if self.file is None:
+            options = RunOptions(COMMAND, table_profile(), build=self.build)
+            return PlayedTable(options, self._emulated_match, self.seed, evidence)
+        at = load_stations(self.file).part(TABLE)
+        if not at:
+            raise InputError(f"{self.file}: this test needs a table, and the bench has none")
+        options = RunOptions(COMMAND, at.profile, build=self.build, prompt=prompt).with_bench(at.file, at.bench)
+        job = partial(TABLE.job, at, wiring_of(at.bench, at.profile))
+        return PlayedTable(options, job, self.seed, evidence)

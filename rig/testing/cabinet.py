@@ -1,35 +1,39 @@
 """The `cabinet` fixture: one run, which the test plays round by round."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from rig.audit.ledger import AWAITING
 from rig.cabinet.player import OutOfCredits, Player
+from rig.cabinet.station import CabinetSession, Seat
 from rig.devices.clock import Clock
 from rig.errors import RigError
 from rig.files import toml
-from rig.files.scripts import SUITES, load_script, load_suite
 from rig.games.blackjack.script import ScriptedRound
 from rig.games.blackjack.script_checks import check_round, check_script
+from rig.games.blackjack.scripts import SUITES, load_script, load_suite
+from rig.run.options import RunOptions
 from rig.run.resume import NO_CREDITS
-from rig.run.runs import open_session
-from rig.run.session import Session, Setup
+from rig.run.session import open_session
+from rig.schema.journal import Ending, Outcome
 from rig.schema.money import ZERO, show
 from rig.schema.result import Finding
+from rig.stations import CABINET
 from rig.testing.api import Inconclusive, Round, Words
 from rig.testing.evidence import Evidence, fault
 
 
-@dataclass
-class Wiring:
+@dataclass(frozen=True)
+class CabinetBench:
     """A bench file's cabinet, or the emulator."""
 
-    setup: Setup
+    options: RunOptions[Any]
     clock: Clock
-    seat: Callable[[Session], AbstractContextManager[Player]]
+    seat: Seat
     can_stack: bool
     may_cash_out: bool
     spend_limit: Decimal | None = None
@@ -43,12 +47,12 @@ class Purse:
 
 
 class PlayedCabinet:
-    def __init__(self, wiring: Wiring, evidence: Evidence, purse: Purse) -> None:
+    def __init__(self, wiring: CabinetBench, evidence: Evidence, purse: Purse) -> None:
         self._wiring, self._evidence, self._purse = wiring, evidence, purse
-        self._profile, self.can_stack = wiring.setup.profile, wiring.can_stack
+        self._profile, self.can_stack = wiring.options.profile, wiring.can_stack
         self.game: str = self._profile.rules.base
         self.folder = evidence.new_folder()
-        self._session = open_session(wiring.setup, self.folder, wiring.clock)
+        self._session = open_session(CABINET, wiring.options, self.folder, wiring.clock)
         self._devices = ExitStack()
         self._player: Player | None = None
         self._error: BaseException | None = None
@@ -136,7 +140,7 @@ class PlayedCabinet:
             return
         self._closed = True
 
-        def end(session: Session) -> str:
+        def end(session: CabinetSession) -> Outcome:
             with self._devices:
                 if self._error:
                     raise (
@@ -147,7 +151,7 @@ class PlayedCabinet:
                 if self._player:
                     self._player.close_books(self._wiring.spend_limit)
                     self._purse.staked = self._player.staked
-            return "the test ended"
+            return Outcome(Ending.FINISHED, "the test ended")
 
         result = self._session.run(end)
         self._evidence.add(result, self.folder)

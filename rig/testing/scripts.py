@@ -29,7 +29,7 @@ class ScriptItem(pytest.Function):
 
 class ScriptFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from rig.files.scripts import load_script
+        from rig.games.blackjack.scripts import load_script
         from rig.table.files.matches import is_match, load_match
 
         def match(table: Table) -> None:

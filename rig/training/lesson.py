@@ -7,8 +7,9 @@ from pathlib import Path
 
 import cv2
 
+from rig.cabinet.files import taught_beside
 from rig.errors import InputError
-from rig.files.settings import load_profile, taught_beside
+from rig.games.blackjack.files import load_profile
 from rig.schema.cards import DECK
 from rig.training.teach import MOST_SCREENS, Pile, screens, sheet, sort_into_piles
 from rig.vision.indices import Recognizer

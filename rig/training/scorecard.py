@@ -11,7 +11,7 @@ import numpy as np
 from rig.files.labels import Labelled
 from rig.files.pictures import read_picture
 from rig.report import annotate, plots
-from rig.report.write import TEMPLATES
+from rig.report.pages import TEMPLATES
 from rig.schema.cards import RANKS, SUITS
 from rig.training.evaluate import THRESHOLDS, Guess, Score, score, totals
 from rig.vision.indices import NAMED, Recognizer

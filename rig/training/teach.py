@@ -13,8 +13,9 @@ from rig.errors import InputError
 from rig.files.pictures import PICTURE_SUFFIXES, read_picture
 from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
-from rig.record.folder import JOURNAL, decode, frame_bytes, read_journal
+from rig.record.folder import JOURNAL, decode, frame_bytes
 from rig.schema.journal import Look
+from rig.stations import CABINET, read_journal
 from rig.vision import geometry, taught
 from rig.vision.indices import Recognizer
 from rig.vision.taught import Strip, Taught
@@ -37,7 +38,7 @@ def screens(source: Path, profile: Profile) -> Iterator[Image]:
     """From a run folder, a folder of pictures, or a picture."""
     size = profile.screen.size
     if (source / JOURNAL).is_file():
-        looks = (e for e in read_journal(source)[1] if isinstance(e, Look) and (source / e.frame).is_file())
+        looks = (e for e in read_journal(source, CABINET)[1] if isinstance(e, Look) and (source / e.frame).is_file())
         for *_, look in (still for _, still in groupby(looks, lambda look: look.still)):
             yield geometry.rectify(decode(frame_bytes(source, look.frame)), np.array(look.reading.corners), size)
         return

@@ -10,12 +10,12 @@ from rig.errors import InputError
 from rig.games.blackjack.settings import ACTIONS, Action
 from rig.schema.base import Model
 from rig.schema.cards import Cards, words
+from rig.schema.limits import MOST_ROUNDS
 from rig.schema.money import Bet
 
 OUTAGES = {"power-cut": "power", "disconnect": "link", "door": "door"}
 """Each interruption, and the button whose channel is held to cause it."""
 PAGES = ("help", "recall")
-MOST_ROUNDS = 1_000_000
 Strategy = Literal["basic", "coverage", "stand"]
 
 

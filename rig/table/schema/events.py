@@ -1,13 +1,13 @@
 """A table's journal events: what the camera saw in each zone, and what the dealer keyed."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from rig.errors import InputError
 from rig.schema.base import Model
 from rig.schema.bench import Quad
-from rig.schema.journal import End, Note, OffScript, Plan, Press, Pruned, Resume, Stamp, Timed, Trouble
+from rig.schema.journal import End, Note, OffScript, Plan, Press, Pruned, Resume, SavedFrame, Start, Timed, Trouble
 from rig.schema.money import Amount
 from rig.table.schema.profile import TableProfile
 
@@ -43,23 +43,21 @@ class ZoneReading(Model):
     face_confidence: float = 0.0
 
 
-class TableStart(Stamp):
-    event: Literal["table-start"] = "table-start"
-    profile: TableProfile
+TableStart = Start[TableProfile]
 
 
-class TableLook(Timed):
+class TableLook(SavedFrame):
     """Some zones of one frame, read afresh. The other zones have not changed, except those that are `moving`."""
 
     event: Literal["table-reading"] = "table-reading"
-    still: int
-    frame: str
-    sha256: str
     corners: Quad
     zones: dict[str, ZoneReading]
     moving: tuple[str, ...] = ()
-    stale: bool = False
-    """In a replay: the frame was pruned, so this is the old reading."""
+
+    def with_unchanged(self, before: Self | None) -> Self:
+        if before is None:
+            return self
+        return self.model_copy(update={"zones": before.zones | self.zones})
 
 
 class Entry(Timed):
@@ -100,6 +98,6 @@ class Gap(Timed):
 
 
 TableEvent = Annotated[
-    TableStart | TableLook | Entry | Gap | Press | Plan | Note | OffScript | Trouble | Pruned | Resume | End,
+    TableLook | Entry | Gap | Press | Plan | Note | OffScript | Trouble | Pruned | Resume | End,
     Field(discriminator="event"),
 ]

@@ -1,7 +1,10 @@
 """What the auditor made of one hand, as stored in `result.json`."""
 
+from pydantic import ConfigDict
+
 from rig.schema.base import Model
 from rig.schema.money import Amount
+from rig.schema.result import Result, RoundDetail
 
 
 class Fact(Model):
@@ -29,10 +32,11 @@ class BestHand(Model):
     cards: tuple[str, ...]
 
 
-class HandRecord(Model):
+class HandRecord(RoundDetail):
     """Pairs and dictionaries go by seat. Whatever was not seen is absent."""
 
-    round: int
+    model_config = ConfigDict(extra="forbid")
+
     game: int
     clock: float | None = None
     """Seconds since the game's first deal."""
@@ -54,3 +58,8 @@ class HandRecord(Model):
     facts: tuple[Fact, ...] = ()
     unchecked: tuple[str, ...] = ()
     frames: dict[str, str] = {}
+
+
+def hands_of(result: Result) -> list[HandRecord]:
+    """Returns the hands of a table's result, whether it comes from the auditor or from a file."""
+    return [HandRecord.model_validate(hand.model_dump()) for hand in result.hands]

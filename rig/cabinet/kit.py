@@ -1,0 +1,47 @@
+"""What the cabinet station needs from a game's folder, beside its rules: its files, and its part of the report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from rig.cabinet.profile import CabinetProfile
+from rig.report.write import Section
+from rig.schema.result import Result
+
+P = TypeVar("P", bound=CabinetProfile)
+
+
+@dataclass(frozen=True)
+class BenchAbilities:
+    """What a bench lets a script do."""
+
+    can_stack: bool
+    may_cash_out: bool
+
+
+class GameKit(Protocol[P]):
+    """One for each game's folder, listed in `rig.stations`. Each check raises InputError."""
+
+    @property
+    def profile_type(self) -> type[P]: ...
+
+    @property
+    def bases(self) -> Sequence[str]:
+        """The values of `rules.base` that are this game's."""
+
+    def clause_titles(self, profile: P) -> Mapping[str, str]: ...
+
+    def clause_of(self, profile: P, topic: str) -> str: ...
+
+    def script(self, profile: P, file: Path | None, suite: str | None, bench: BenchAbilities) -> Any:
+        """Loads and checks the script in the file, or the built-in suite. Returns None if neither is given."""
+
+    def check_bet(self, profile: P, bet: Decimal | None) -> None:
+        """Checks that unscripted rounds can be played at this bet."""
+
+    def check_playable(self, profile: P, may_cash_out: bool) -> None:
+        """Checks that the profile has the buttons that play needs."""
+
+    def section(self, profile: P, result: Result) -> Section: ...

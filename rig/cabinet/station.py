@@ -1,0 +1,262 @@
+"""The cabinet station: the rig reads a screen, and presses buttons. Its auditor, observer and player are made here."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from rig.audit.auditor import Auditor
+from rig.audit.statistics import ACCUSING
+from rig.cabinet.checks import CabinetChecks, channels_of, check_picture
+from rig.cabinet.files import load_cabinet_profile
+from rig.cabinet.frames import ScreenRereader, ScreenRetention
+from rig.cabinet.kit import GameKit
+from rig.cabinet.observer import NeverSettled, Observer
+from rig.cabinet.panel import Panel
+from rig.cabinet.player import Player
+from rig.cabinet.profile import CabinetProfile
+from rig.cabinet.programme import Programme
+from rig.cabinet.wiring import Wiring, wiring_of
+from rig.devices.frames import Camera
+from rig.devices.sas import SasLink
+from rig.errors import InputError
+from rig.files import sources, toml
+from rig.record.folder import RunFolder
+from rig.report.plots import randomness_plot
+from rig.report.write import Drawings, Section
+from rig.run.bench_checks import Check, check_wear
+from rig.run.devices import check_channels, hold_bench, report_check, require_disk, session_actuator, session_camera
+from rig.run.options import RunOptions
+from rig.run.requests import ReplayRequest, RunRequest, WatchRequest
+from rig.run.session import Session
+from rig.run.start import network_hashes
+from rig.run.station import Examination, Job, StationBench, Watcher
+from rig.schema.bench import CameraSettings, Corners
+from rig.schema.journal import Event, Outcome, Start, Timed
+from rig.schema.result import Result
+from rig.vision import text
+from rig.vision.screen import ScreenReader
+
+NETWORKS = ("finder", "reader", "meter")
+RUN_ROUNDS = 100
+COVER_ROUNDS = 2000
+"""The rounds that a run plays if it is given no other end, and the most that it plays to cover the rare cases."""
+WATCH_STEP = 60.0
+
+CabinetSession = Session[CabinetProfile, ScreenReader, Auditor]
+Seat = Callable[[CabinetSession], AbstractContextManager[Player]]
+"""Opens a cabinet's devices for a session, and gives the player that uses them."""
+
+
+def planned_rounds(programme: Programme) -> int | None:
+    """How many rounds it will play, where that is known beforehand."""
+    if programme.script and not programme.then_free:
+        if programme.rounds is None:
+            return programme.script.length
+        return min(programme.script.length, programme.rounds)
+    if programme.cover:
+        return None
+    return programme.rounds
+
+
+def _check_bench(session: CabinetSession, camera: Camera, rounds: int | None) -> None:
+    """Only a full disk stops a run here: a poor picture may be an attract screen, which soon passes."""
+    require_disk(session, rounds)
+    frame = camera.frame()
+    for check in check_picture(frame.image, session.reader, frame.lossless):
+        report_check(session, check)
+
+
+class CabinetStation:
+    kind = "cabinet"
+    options = frozenset({"suite", "cover", "bet", "minutes", "max_staked"})
+    bench_settings = frozenset({"sas", "table", "credit_wait", "people_add_money"})
+    default_corners = None
+    events: TypeAdapter[Event] = TypeAdapter(Event)
+
+    def __init__(self, games: Sequence[GameKit[Any]]) -> None:
+        """A profile whose `rules.base` is no game's is held to the first, which says what is wrong with it."""
+        self._games = games
+
+    def kit(self, profile: CabinetProfile) -> GameKit[Any]:
+        return next(kit for kit in self._games if isinstance(profile, kit.profile_type))
+
+    # The auditor, the observer and the player
+
+    def auditor(self, start: Start[CabinetProfile]) -> Auditor:
+        return Auditor(start)
+
+    def observer(
+        self,
+        camera: Camera,
+        reader: ScreenReader,
+        folder: RunFolder,
+        record: Callable[[Timed], None],
+        *,
+        profile: CabinetProfile,
+        latency: float = 0.0,
+    ) -> Observer:
+        return Observer(camera, reader, folder, record, latency)
+
+    @contextmanager
+    def player(self, session: CabinetSession, camera: Camera, wiring: Wiring) -> Iterator[Player]:
+        """Opens the actuator and the SAS line. Every button is released at the end."""
+        profile = session.profile
+        with ExitStack() as stack:
+            actuator = stack.enter_context(session_actuator(session, wiring.actuator, wiring.wear))
+            sas = None
+            if wiring.sas:
+                sas = stack.enter_context(closing(SasLink(wiring.sas, session.clock, partial(session.trouble, "sas"))))
+            check_channels(actuator, channels_of(profile))
+            observer = self.observer(
+                camera, session.reader, session.folder, session.record, profile=profile, latency=wiring.latency
+            )
+            may_cash_out = wiring.actuator.allow_cash_out
+            panel = Panel(actuator, profile, session.clock, session.record, observer.latency, may_cash_out)
+            yield Player(
+                observer, panel, session.auditor, session.record, wiring.stacker, sas, session.options.credit_wait
+            )
+
+    # Profiles
+
+    def profile_type(self, settings: Mapping[str, Any]) -> type[CabinetProfile] | None:
+        if "seats" in settings or "board" in settings:
+            return None
+        rules = settings.get("rules")
+        base = rules.get("base") if isinstance(rules, dict) else None
+        kit = next((kit for kit in self._games if base in kit.bases), self._games[0])
+        return kit.profile_type
+
+    def load_profile(self, path: Path) -> CabinetProfile:
+        model = self.profile_type(toml.parse(path)[0])
+        if model is None:
+            raise InputError(f"{path}: not a cabinet's profile")
+        return load_cabinet_profile(model, path)
+
+    def attachments(self, profile: CabinetProfile) -> dict[str, Path]:
+        if profile.taught:
+            return {"taught": Path(profile.taught)}
+        return {}
+
+    def with_attachments(self, profile: CabinetProfile, files: Mapping[str, Path]) -> CabinetProfile:
+        return profile.model_copy(update={role: str(path) for role, path in files.items()})
+
+    def clause_titles(self, profile: CabinetProfile) -> Mapping[str, str]:
+        return self.kit(profile).clause_titles(profile)
+
+    # Reading
+
+    def model_hashes(self, models: Path | None) -> dict[str, str]:
+        return network_hashes(NETWORKS, models) | text.fingerprint()
+
+    def reader(self, profile: CabinetProfile, corners: Corners, models: Path | None) -> ScreenReader:
+        text.load()
+        return ScreenReader(profile, corners, models)
+
+    def retention(self, profile: CabinetProfile) -> ScreenRetention:
+        return ScreenRetention(look_back=profile.habits.recall_games)
+
+    # Commands
+
+    def playable_wiring(self, at: StationBench[CabinetProfile]) -> Wiring:
+        """Raises InputError if the rig cannot play this bench with this profile."""
+        wiring = wiring_of(at.file, at.bench)
+        self.kit(at.profile).check_playable(at.profile, wiring.actuator.allow_cash_out)
+        return wiring
+
+    @contextmanager
+    def seat(
+        self, session: CabinetSession, settings: CameraSettings, wiring: Wiring, rounds: int | None = None
+    ) -> Iterator[Player]:
+        """Opens a real bench's devices, and checks that it is fit for this many rounds."""
+        if wiring.wear:
+            report_check(session, check_wear(wiring.wear))
+        with session_camera(session, settings) as camera:
+            _check_bench(session, camera, rounds)
+            with self.player(session, camera, wiring) as player:
+                yield player
+
+    def job(self, options: RunOptions[CabinetProfile], seat: Seat, programme: Programme) -> Job[CabinetProfile]:
+        """Returns the job of playing the programme. A resumed run goes on from its last plan."""
+
+        def work(session: CabinetSession) -> Outcome:
+            after = session.earlier.plan if session.earlier else None
+            with seat(session) as player:
+                return replace(programme, after=after).run(player, paused=session.paused)  # type: ignore[return-value]
+
+        return Job(self, options, work, planned_rounds(programme))
+
+    def _programme(self, profile: CabinetProfile, request: RunRequest, wiring: Wiring) -> Programme:
+        kit = self.kit(profile)
+        script = kit.script(profile, request.script, request.suite, wiring.abilities)
+        kit.check_bet(profile, request.bet)
+        rounds = request.rounds
+        if rounds is None and request.minutes is None and request.max_staked is None:
+            if request.cover:
+                rounds = COVER_ROUNDS
+            elif not script:
+                rounds = RUN_ROUNDS
+        limits = [limit for limit in (request.max_staked, wiring.actuator.spend_limit) if limit]
+        return Programme(
+            script=script,
+            rounds=rounds,
+            then_free=bool(request.cover),
+            strategy=request.strategy,
+            cover=request.cover,
+            minutes=request.minutes,
+            most_staked=min(limits, default=None),
+            bet=request.bet,
+        )
+
+    def play(
+        self, at: StationBench[CabinetProfile], request: RunRequest, options: RunOptions[CabinetProfile]
+    ) -> Job[CabinetProfile]:
+        wiring = self.playable_wiring(at)
+        programme = self._programme(at.profile, request, wiring)
+        options = replace(options, sources={**options.sources, **sources.of_script(request.script, programme.script)})
+        seat = partial(self.seat, settings=at.bench.camera, wiring=wiring, rounds=programme.rounds)
+        return replace(self.job(options, seat, programme), hold=partial(hold_bench, at))
+
+    def watcher(self, at: StationBench[CabinetProfile], request: WatchRequest) -> Watcher:
+        def watch(session: CabinetSession, camera: Camera, live: bool) -> str:
+            if live:
+                _check_bench(session, camera, request.rounds)
+            observer = self.observer(camera, session.reader, session.folder, session.record, profile=at.profile)
+            while request.rounds is None or len(session.auditor.rounds) < request.rounds:
+                # A person may leave the machine at any screen, for any time.
+                with suppress(NeverSettled):
+                    observer.watch(WATCH_STEP)
+            return f"{request.rounds} rounds were watched"
+
+        return watch
+
+    def rereader(
+        self, recorded: Start[CabinetProfile], profile: CabinetProfile, request: ReplayRequest
+    ) -> ScreenRereader:
+        size = recorded.profile.screen.size
+        if recorded.corners == "full" and profile.screen.size != size:
+            raise InputError(f"the run's screen is {size}, and the profile's is {profile.screen.size}")
+        return ScreenRereader(profile)
+
+    def check(self, at: StationBench[CabinetProfile], examination: Examination[ScreenReader]) -> list[Check]:
+        observer = partial(self.observer, profile=at.profile, latency=at.bench.camera.latency)
+        return CabinetChecks(at, examination, observer).run()
+
+    # Reports
+
+    def section(self, profile: CabinetProfile, result: Result) -> Section:
+        return self.kit(profile).section(profile, result)
+
+    def plots(self, auditor: Auditor, result: Result) -> Drawings:
+        profile = auditor.start.profile
+        trials = {self.kit(profile).clause_of(profile, trial.topic): trial for trial in auditor.trials}
+        plots = {}
+        for finding in result.findings:
+            trial = trials.get(finding.clause)
+            if trial and not finding.exhibits:
+                plots[finding.frame] = partial(randomness_plot, trial.games, trial.tests, ACCUSING)
+        return plots

@@ -1,0 +1,47 @@
+"""Blackjack, as the cabinet station is handed it."""
+
+from decimal import Decimal
+from pathlib import Path
+
+from rig.audit.clauses import CLAUSES
+from rig.cabinet.kit import BenchAbilities
+from rig.errors import InputError
+from rig.games.blackjack import report, script_checks
+from rig.games.blackjack.profile import Profile
+from rig.games.blackjack.script import Script, ScriptedRound
+from rig.games.blackjack.scripts import load_script, load_suite
+from rig.games.blackjack.settings import BUILT_IN
+from rig.report.write import Section
+from rig.schema.result import Result
+
+
+class BlackjackKit:
+    profile_type = Profile
+    bases = tuple(BUILT_IN)
+
+    def clause_titles(self, profile: Profile) -> dict[str, str]:
+        return {clause.id: clause.title for clause in CLAUSES[profile.rules.base]}
+
+    def clause_of(self, profile: Profile, topic: str) -> str:
+        return next(clause.id for clause in CLAUSES[profile.rules.base] if topic in clause.topics)
+
+    def script(self, profile: Profile, file: Path | None, suite: str | None, bench: BenchAbilities) -> Script | None:
+        if file and suite:
+            raise InputError("give --script or --suite, not both")
+        if file:
+            script, name = load_script(file), str(file)
+        elif suite:
+            script, name = load_suite(suite, profile.rules.base), f"suite {suite}"
+        else:
+            return None
+        script_checks.check_script(script, name, profile, bench.can_stack, bench.may_cash_out)
+        return script
+
+    def check_bet(self, profile: Profile, bet: Decimal | None) -> None:
+        script_checks.check_round(ScriptedRound(bet=bet), profile, can_stack=False, may_cash_out=False)
+
+    def check_playable(self, profile: Profile, may_cash_out: bool) -> None:
+        script_checks.check_playable(profile, may_cash_out)
+
+    def section(self, profile: Profile, result: Result) -> Section:
+        return report.section(profile.rules, result)
