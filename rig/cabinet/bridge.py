@@ -5,16 +5,28 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from rig.cabinet.profile import Button
 from rig.devices.pointer import Clicks, Place, open_pointer
 from rig.devices.ports import serve_port
 from rig.devices.responder import Responder
 from rig.errors import InputError
+from rig.files import toml
+from rig.files.settings import profile_path
 from rig.schema.bench import Bench
-from rig.stations import load_bench
+from rig.schema.regions import Screen
 
 _LOOPBACK = "socket://127.0.0.1:"
 _HIGHEST_PORT = 65535
+
+
+class _ButtonLayout(BaseModel):
+    """The part of any game's profile that the bridge reads. The run checks the rest."""
+
+    name: str
+    screen: Screen
+    buttons: dict[str, Button] = {}
 
 
 @dataclass(frozen=True)
@@ -30,8 +42,9 @@ def serve_bridge(bench_file: Path) -> Iterator[Bridge]:
     Raises InputError if that is no loopback port or a button has no `click`, and RigError if the port is taken or
     the display cannot be opened.
     """
-    bench, profile = load_bench(bench_file)
+    bench = toml.load(Bench, bench_file)
     tcp_port = _tcp_port(bench_file, bench)
+    profile = toml.load(_ButtonLayout, profile_path(bench_file, bench))
     places = _places(bench, profile.buttons, profile.screen.size)
     responder = Responder(Clicks(open_pointer(bench.camera.display), places), "vlt-rig pointer bridge")
     with serve_port(responder.receive, tcp_port) as port:

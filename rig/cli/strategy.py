@@ -8,8 +8,8 @@ import typer
 from rig.cli.common import CapBet, Json, RulesName, amount, console, print_json, print_table
 from rig.errors import InputError
 from rig.games.blackjack.files import load_rules
+from rig.games.blackjack.plots import LETTERS, strategy_plot
 from rig.games.blackjack.strategy import UP_CARDS, card_of, chart
-from rig.report.plots import LETTERS, strategy_plot
 from rig.schema.money import CENT
 
 

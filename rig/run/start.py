@@ -33,7 +33,7 @@ def network_hashes(networks: tuple[str, ...], models: Path | None) -> dict[str, 
     return {path.name: weights.checksums(path.parent)[path.name] for path in paths}
 
 
-def make_start(station: Station[P, Any, Any], options: RunOptions[P]) -> Start[P]:
+def make_start(station: Station[P, Any, Any], options: RunOptions[P]) -> Start[Any]:
     """Its profile names each attachment by its copy in the run folder."""
     profile = options.profile
     given = dict(options.sources)
