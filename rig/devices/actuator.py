@@ -14,6 +14,13 @@ from rig.errors import RigError
 REPLY_WAIT = 0.4
 ATTEMPTS = 10
 """Enough to sit out the bootloader of a board that resets when its port is opened."""
+PARTING_ATTEMPTS = 3
+MOST_RECOVERIES = 3
+"""For one command. A device that resets or drops out so often is not worth another try."""
+BEATS_PER_SILENCE = 8
+"""Heartbeats within the silence after which a device releases its lines."""
+SHORTEST_SILENCE = 0.4
+"""Seconds. It bounds the rate of heartbeats, whatever a device announces."""
 
 
 class Unconfirmed(RigError):
@@ -32,8 +39,15 @@ class Actuator(Protocol):
         """Releases every line."""
 
 
+def _in_words(status: int) -> str:
+    try:
+        return Status(status).name.lower().replace("_", " ")
+    except ValueError:
+        return f"status {status}"
+
+
 class Link:
-    """A greeted line to any device that speaks the protocol."""
+    """A greeted line to any device that speaks the protocol. Raises RigError if none answers on `port`."""
 
     def __init__(
         self,
@@ -45,20 +59,29 @@ class Link:
         reconnect: float = 0,
         report: Report = lambda text: None,
     ) -> None:
-        self._what, self._port, self._baud, self.reply_wait = what, port, baud, reply_wait
-        self._reconnect, self._report = reconnect, report
+        self._what = what
+        self._port = port
+        self._baud = baud
+        self.reply_wait = reply_wait
+        self._reconnect = reconnect
+        self._report = report
         self._sequence = 0
+        self._sent = False
+        """Whether any of the latest command may have left this computer."""
         self._connect()
-        self._heartbeat = Heartbeat(lambda: self._exchange(Command.LAMPS, attempts=1), self._quiet / 8)
+        self._heartbeat = Heartbeat(
+            lambda: self._exchange(Command.LAMPS, attempts=1), self._longest_silence / BEATS_PER_SILENCE
+        )
 
     def close(self) -> None:
         self._heartbeat.stop()
         with suppress(RigError):
-            self._exchange(Command.RELEASE_ALL, attempts=3)
+            self._exchange(Command.RELEASE_ALL, attempts=PARTING_ATTEMPTS)
         self._line.close()
 
     def _connect(self) -> None:
-        self._line, self._decoder = Line(self._what, self._port, self._baud), protocol.Decoder()
+        self._line = Line(self._what, self._port, self._baud)
+        self._decoder = protocol.Decoder()
         try:
             self._greet()
         except BaseException:
@@ -69,9 +92,9 @@ class Link:
         reply, _ = self._exchange(Command.HELLO)
         if len(reply) <= protocol.IDENTITY.size or reply[1] != protocol.VERSION:
             raise RigError(f"{self._line.name} does not speak version {protocol.VERSION} of the protocol")
-        _, channels, _, quiet = protocol.IDENTITY.unpack_from(reply, 1)
+        _, channels, _, silence_ms = protocol.IDENTITY.unpack_from(reply, 1)
         self.channels: int = channels
-        self._quiet = max(quiet / 1000, 0.4)
+        self._longest_silence = max(silence_ms / 1000, SHORTEST_SILENCE)
         self.name = reply[1 + protocol.IDENTITY.size :].decode("ascii", "replace")
 
     def _recover(self, error: RigError) -> None:
@@ -82,32 +105,41 @@ class Link:
         self._report(f"{error}; reconnected")
 
     def command(self, command: Command, data: bytes) -> bytes:
+        """Returns the data of the device's reply.
+
+        Raises Unconfirmed if a press may or may not have been made, and RigError if the device refuses or is lost.
+        """
         with self._heartbeat.turn():
-            for _ in range(3):
-                try:
-                    reply, attempts = self._exchange(command, data)
-                    if reply[0] != Status.NOT_GREETED:
-                        break
-                    self._greet()
-                    self._report(f"{self._line.name} had reset, and was greeted again")
-                    cause, maybe_made = f"{self._line.name} reset", attempts > 1
-                except RigError as error:
-                    cause, maybe_made = str(error), self._sent
-                    self._recover(error)
-                # Anything else can be sent twice without harm.
-                if maybe_made and command == Command.PRESS:
-                    raise Unconfirmed(f"{cause} during a press, which may or may not have happened")
-            else:
-                raise RigError(f"{self._line.name} keeps resetting or dropping out; check its power and its cable")
+            reply = self._deliver(command, data)
         if reply[0] != Status.OK:
-            status = next((s.name.lower().replace("_", " ") for s in Status if s == reply[0]), f"status {reply[0]}")
-            raise RigError(f"{self._line.name} refused {command.name} {data.hex(' ')}: {status}")
+            raise RigError(f"{self._line.name} refused {command.name} {data.hex(' ')}: {_in_words(reply[0])}")
         return reply[1:]
 
+    def _deliver(self, command: Command, data: bytes) -> bytes:
+        """Returns the reply, after greeting a device that has reset or reconnecting to one that dropped out."""
+        for _ in range(MOST_RECOVERIES):
+            try:
+                reply, copies = self._exchange(command, data)
+                if reply[0] != Status.NOT_GREETED:
+                    return reply
+                self._greet()
+                self._report(f"{self._line.name} had reset, and was greeted again")
+                cause = f"{self._line.name} reset"
+                may_have_acted = copies > 1
+            except RigError as error:
+                cause = str(error)
+                may_have_acted = self._sent
+                self._recover(error)
+            # Anything else can be sent twice without harm.
+            if may_have_acted and command == Command.PRESS:
+                raise Unconfirmed(f"{cause} during a press, which may or may not have happened")
+        raise RigError(f"{self._line.name} keeps resetting or dropping out; check its power and its cable")
+
     def _exchange(self, command: Command, data: bytes = b"", attempts: int = ATTEMPTS) -> tuple[bytes, int]:
-        """The reply, and how many copies were sent."""
+        """Returns the reply, and how many copies were sent. Raises RigError if none was acknowledged."""
         self._sequence = (self._sequence + 1) % 256
-        frame, self._line.heard = protocol.encode(Message(self._sequence, command, data)), 0
+        frame = protocol.encode(Message(self._sequence, command, data))
+        self._line.heard = 0
         if command != Command.HELLO:
             # A port that has gone fails here, before anything could have been pressed.
             self._sent = False
@@ -119,9 +151,10 @@ class Link:
                 for reply in list(self._decoder.feed(piece)):
                     if (reply.sequence, reply.command) == (self._sequence, command | protocol.REPLY) and reply.data:
                         return reply.data, attempt
-        heard = self._line.heard
-        seen = f"{heard} bytes that were no reply; check the baud rate and `driver`" if heard else "nothing"
-        raise RigError(f"{self._line.name} did not acknowledge {command.name} in {attempts} tries (heard {seen})")
+        heard = "nothing"
+        if self._line.heard:
+            heard = f"{self._line.heard} bytes that were no reply; check the baud rate and `driver`"
+        raise RigError(f"{self._line.name} did not acknowledge {command.name} in {attempts} tries (heard {heard})")
 
 
 class SerialActuator(Link):
@@ -137,8 +170,10 @@ class SerialActuator(Link):
         super().__init__("the actuator", port, baud, reply_wait, reconnect=reconnect, report=report)
 
     def press(self, pulses: Sequence[Pulse]) -> None:
-        packed = (protocol.PULSE.pack(p.channel, round(p.delay * 1000), round(p.length * 1000)) for p in pulses)
-        self.command(Command.PRESS, b"".join(packed))
+        data = b""
+        for pulse in pulses:
+            data += protocol.PULSE.pack(pulse.channel, round(pulse.delay * 1000), round(pulse.length * 1000))
+        self.command(Command.PRESS, data)
 
     def hold(self, channel: int, held: bool) -> None:
         self.command(Command.HOLD, bytes([channel, held]))

@@ -8,6 +8,7 @@ from rig.devices.usb import list_cameras
 
 
 def attached() -> dict[str, list[dict[str, str]]]:
+    """Returns the `cameras` and the serial `ports`, each with its name and what to put in a bench file."""
     stable = {str(link.resolve()): str(link) for link in Path("/dev/serial/by-id").glob("*")}
     return {
         "cameras": [{"source": camera.source, "name": camera.name} for camera in list_cameras()],

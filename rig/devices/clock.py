@@ -36,7 +36,8 @@ class Shifted:
     """A resumed run's time goes on from where it stopped."""
 
     def __init__(self, clock: Clock, ahead: float) -> None:
-        self._clock, self._ahead = clock, ahead
+        self._clock = clock
+        self._ahead = ahead
 
     def now(self) -> float:
         return self._clock.now() + self._ahead

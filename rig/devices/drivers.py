@@ -22,8 +22,11 @@ _BUILT_IN = {
 
 
 def installed() -> dict[str, EntryPoint]:
+    """Returns the relay drivers by name. A plug-in cannot replace one that is built in."""
     drivers = {point.name: point for point in entry_points(group=GROUP)}
-    return drivers | {key: EntryPoint(key, f"rig.devices.boards.{place}", GROUP) for key, place in _BUILT_IN.items()}
+    for name, place in _BUILT_IN.items():
+        drivers[name] = EntryPoint(name, f"rig.devices.boards.{place}", GROUP)
+    return drivers
 
 
 def _driver(name: str) -> Callable[..., Board]:
@@ -38,16 +41,22 @@ def _driver(name: str) -> Callable[..., Board]:
 
 
 def open_actuator(settings: ActuatorSettings, report: Report = lambda text: None) -> Actuator:
+    """Raises InputError if the driver or its options are wrong, and RigError if the device does not answer."""
     if settings.driver == "rig":
         return SerialActuator(settings.port, settings.baud or 115200, reconnect=settings.reconnect, report=report)
-    driver, options = _driver(settings.driver), settings.options | ({"baud": settings.baud} if settings.baud else {})
+    driver = _driver(settings.driver)
+    options = dict(settings.options)
+    if settings.baud:
+        options["baud"] = settings.baud
 
     def open_board() -> Board:
         try:
             return driver(settings.port, **options)
         except ValidationError as invalid:
             error = invalid.errors()[0]
-            cause = "not an option" if error["type"].startswith("unexpected") else error["msg"]
+            cause = error["msg"]
+            if error["type"].startswith("unexpected"):
+                cause = "not an option"
             raise InputError(f"actuator.options.{error['loc'][0]}, for {settings.driver}: {cause}") from None
         except TypeError as error:
             raise InputError(f"actuator.options, for {settings.driver}: {error}") from error

@@ -12,14 +12,17 @@ class Heartbeat:
     """Calls `beat` when the link has been idle. It dies with the process, which is how a device can tell."""
 
     def __init__(self, beat: Callable[[], object], every: float) -> None:
-        self._beat, self._every = beat, every
-        self._lock, self._stopping = threading.RLock(), threading.Event()
+        self._beat = beat
+        self._every = every
+        self._lock = threading.RLock()
+        self._stopping = threading.Event()
         self._last = time.monotonic()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
+        """Keeps the beat off the link while the block uses it."""
         with self._lock:
             try:
                 yield

@@ -14,6 +14,8 @@ T = TypeVar("T")
 Report = Callable[[str], None]
 """Tells the journal of trouble that was overcome."""
 RETRY_EVERY = 0.25
+LONGEST_REPLY = 4096
+"""Bytes. Of more than this, only the latest are kept."""
 
 if sys.platform == "win32":
     PORT_ERRORS: tuple[type[Exception], ...] = (OSError,)
@@ -24,7 +26,7 @@ else:
 
 
 def persist(attempt: Callable[[], T], seconds: float) -> T:
-    """Try until it works, or the time is up."""
+    """Returns what `attempt` returns, once it works. Raises RigError if it has not within `seconds`."""
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -50,6 +52,7 @@ class Line:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
+        """Raises RigError in place of the port's own errors."""
         try:
             yield
         except PORT_ERRORS as error:
@@ -60,18 +63,22 @@ class Line:
             self.port.write(data)
 
     def listen(self, seconds: float) -> Iterator[bytes]:
-        """Pieces as they come. Bytes that keep trickling in do not put the deadline off."""
-        deadline, last = time.monotonic() + seconds, False
-        while not last:
+        """Yields pieces as they come, for `seconds`. Bytes that keep trickling in do not put the deadline off."""
+        deadline = time.monotonic() + seconds
+        time_is_up = False
+        while not time_is_up:
             # A busy computer may sleep through the deadline with the reply waiting, so look once more.
-            last = time.monotonic() >= deadline
+            time_is_up = time.monotonic() >= deadline
             with self.guarded():
-                piece = self.port.read(max(1, min(self.port.in_waiting, 4096)))
+                piece = self.port.read(max(1, min(self.port.in_waiting, LONGEST_REPLY)))
             self.heard += len(piece)
             yield piece
 
     def ask(self, request: bytes, seconds: float, parse: Callable[[bytes], T | None]) -> T | None:
-        """For devices whose replies have no sequence number: what was waiting is stale, and is dropped."""
+        """Sends `request`, and returns the reply as `parse` takes it, or None if none came within `seconds`.
+
+        For devices whose replies have no sequence number: what was waiting is stale, and is dropped.
+        """
         self.drop_stale()
         self.send(request)
         return self.await_reply(seconds, parse)
@@ -83,7 +90,7 @@ class Line:
     def await_reply(self, seconds: float, parse: Callable[[bytes], T | None]) -> T | None:
         reply = b""
         for piece in self.listen(seconds):
-            reply = (reply + piece)[-4096:]
+            reply = (reply + piece)[-LONGEST_REPLY:]
             if piece and (parsed := parse(reply)) is not None:
                 return parsed
         return None

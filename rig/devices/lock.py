@@ -13,7 +13,10 @@ from rig.errors import RigError
 
 @contextmanager
 def locked(names: Iterable[str]) -> Iterator[None]:
-    """Each name is a file, a device or an address. Two bench files that share a device exclude each other."""
+    """Holds each name, which is a file, a device or an address. Raises RigError if another run holds one.
+
+    So two bench files that share a device exclude each other.
+    """
     with ExitStack() as stack:
         for name in dict.fromkeys(names):
             path = Path(tempfile.gettempdir(), f"vlt-rig-{hashlib.sha256(name.encode()).hexdigest()[:16]}.lock")

@@ -44,7 +44,10 @@ class X11Pointer:
         self._display.sync()
 
     def button(self, down: bool) -> None:
-        self._display.xtest_fake_input(self._events.ButtonPress if down else self._events.ButtonRelease, 1)
+        if down:
+            self._display.xtest_fake_input(self._events.ButtonPress, self._events.Button1)
+        else:
+            self._display.xtest_fake_input(self._events.ButtonRelease, self._events.Button1)
         self._display.sync()
 
 
@@ -54,7 +57,8 @@ class DesktopPointer:
     def __init__(self) -> None:
         from pynput import mouse
 
-        self._mouse, self._left = mouse.Controller(), mouse.Button.left
+        self._mouse = mouse.Controller()
+        self._left = mouse.Button.left
 
     def position(self) -> Place:
         x, y = self._mouse.position
@@ -64,21 +68,28 @@ class DesktopPointer:
         self._mouse.position = place
 
     def button(self, down: bool) -> None:
-        (self._mouse.press if down else self._mouse.release)(self._left)
+        if down:
+            self._mouse.press(self._left)
+        else:
+            self._mouse.release(self._left)
 
 
 def open_pointer(display: str | None) -> Pointer:
-    return DesktopPointer() if sys.platform in ("win32", "darwin") else X11Pointer(display)
+    if sys.platform in ("win32", "darwin"):
+        return DesktopPointer()
+    return X11Pointer(display)
 
 
 class Clicks:
     def __init__(self, pointer: Pointer, places: Mapping[int, Place]) -> None:
-        self._pointer, self._places = pointer, places
+        self._pointer = pointer
+        self._places = places
         self.channels = max(places) + 1
 
     def pulse(self, pulses: Sequence[Pulse]) -> None:
         """One pointer cannot press two buttons at once, so a chord is clicked in order."""
-        began, home = time.monotonic(), self._pointer.position()
+        began = time.monotonic()
+        home = self._pointer.position()
         for pulse in sorted(pulses, key=lambda pulse: pulse.delay):
             self._pointer.move(self._places[pulse.channel])
             time.sleep(max(_HOVER, began + pulse.delay - time.monotonic()))

@@ -12,7 +12,14 @@ from rig.errors import RigError
 
 Receive = Callable[[bytes], bytes]
 """Also called with no bytes while the line is idle, so that a device can keep time."""
-_POLL = 0.1
+_IDLE_TICK = 0.1
+_LONGEST_READ = 256
+
+
+def _readable(source: socket.socket | int) -> bool:
+    """Waits for at most one idle tick."""
+    readable, _, _ = select.select([source], [], [], _IDLE_TICK)
+    return bool(readable)
 
 
 @contextmanager
@@ -31,16 +38,18 @@ def _running(serve: Callable[[threading.Event], None]) -> Iterator[None]:
 def _on_socket(receive: Receive, port: int) -> Iterator[str]:
     def serve(stop: threading.Event) -> None:
         while not stop.is_set():
-            if not select.select([listener], [], [], _POLL)[0]:
+            if not _readable(listener):
                 receive(b"")
                 continue
             with suppress(OSError), listener.accept()[0] as host:
                 host.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 while not stop.is_set():
-                    data = host.recv(256) if select.select([host], [], [], _POLL)[0] else None
-                    if data == b"":
-                        break
-                    host.sendall(receive(data or b""))
+                    data = b""
+                    if _readable(host):
+                        data = host.recv(_LONGEST_READ)
+                        if not data:  # the host has hung up
+                            break
+                    host.sendall(receive(data))
 
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -56,7 +65,9 @@ def _on_pty(receive: Receive) -> Iterator[str]:
 
     def serve(stop: threading.Event) -> None:
         while not stop.is_set():
-            data = os.read(ours, 256) if select.select([ours], [], [], _POLL)[0] else b""
+            data = b""
+            if _readable(ours):
+                data = os.read(ours, _LONGEST_READ)
             os.write(ours, receive(data))
 
     # Their end stays open here too, so that hosts can come and go without hanging the line up.
@@ -74,5 +85,9 @@ def _on_pty(receive: Receive) -> Iterator[str]:
 def serve_port(receive: Receive, tcp_port: int | None = None) -> Iterator[str]:
     """Yields the name that pyserial opens. A socket is used if asked for, or where there is no pty."""
     has_pty = sys.platform != "win32" and os.path.exists("/dev/ptmx")
-    with _on_pty(receive) if has_pty and tcp_port is None else _on_socket(receive, tcp_port or 0) as name:
-        yield name
+    if has_pty and tcp_port is None:
+        with _on_pty(receive) as name:
+            yield name
+    else:
+        with _on_socket(receive, tcp_port or 0) as name:
+            yield name

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 VERSION = 1
-FLAG, ESCAPE, FLIP = 0x7E, 0x7D, 0x20
+FLAG = 0x7E
+ESCAPE = 0x7D
+FLIP = 0x20
 REPLY = 0x80
+SHORTEST = 4
 LONGEST = 64
 """Bytes in a frame before escaping, CRC included."""
 IDENTITY = struct.Struct("<BBHH")
@@ -46,14 +49,18 @@ def _crc(body: bytes) -> bytes:
 
 
 def encode(message: Message) -> bytes:
-    """
+    """Returns the frame that carries `message`.
+
     >>> encode(Message(1, Command.HELLO)).hex(" ")
     '7e 01 01 3e 1f 7e'
     """
     body = bytes([message.sequence, message.command]) + message.data
     frame = bytearray([FLAG])
     for byte in body + _crc(body):
-        frame += bytes([ESCAPE, byte ^ FLIP] if byte in (FLAG, ESCAPE) else [byte])
+        if byte in (FLAG, ESCAPE):
+            frame += bytes([ESCAPE, byte ^ FLIP])
+        else:
+            frame.append(byte)
     return bytes([*frame, FLAG])
 
 
@@ -65,16 +72,29 @@ class Decoder:
         self._escaped = False
 
     def feed(self, data: bytes) -> Iterator[Message]:
+        """Yields each sound message that `data` completes."""
         for byte in data:
             if byte == FLAG:
-                body, whole = bytes(self._body), not self._escaped
-                self._body.clear()
+                if message := self._end_frame():
+                    yield message
+            elif self._escaped:
                 self._escaped = False
-                if whole and 4 <= len(body) <= LONGEST and _crc(body[:-2]) == body[-2:]:
-                    yield Message(body[0], body[1], body[2:-2])
-            elif byte == ESCAPE and not self._escaped:
+                self._keep(byte ^ FLIP)
+            elif byte == ESCAPE:
                 self._escaped = True
             else:
-                if len(self._body) <= LONGEST:
-                    self._body.append(byte ^ FLIP if self._escaped else byte)
-                self._escaped = False
+                self._keep(byte)
+
+    def _keep(self, byte: int) -> None:
+        # One byte over the limit is enough to know that the frame is too long.
+        if len(self._body) <= LONGEST:
+            self._body.append(byte)
+
+    def _end_frame(self) -> Message | None:
+        body = bytes(self._body)
+        ended_in_an_escape = self._escaped
+        self._body.clear()
+        self._escaped = False
+        if ended_in_an_escape or not SHORTEST <= len(body) <= LONGEST or _crc(body[:-2]) != body[-2:]:
+            return None
+        return Message(body[0], body[1], body[2:-2])

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from rig.devices.actuator import Unconfirmed
 from rig.devices.line import Report, persist
@@ -29,6 +29,21 @@ class SelfTimed(Protocol):
         """Returns once the board has let go, which it does even if the host dies."""
 
 
+class _Edge(NamedTuple):
+    at: float
+    closed: bool
+    channel: int
+
+
+def _edges(pulses: Sequence[Pulse]) -> list[_Edge]:
+    """Returns when each switch closes and opens, in order. At the same instant, opening comes first."""
+    edges = []
+    for pulse in pulses:
+        edges.append(_Edge(pulse.delay, True, pulse.channel))
+        edges.append(_Edge(pulse.delay + pulse.length, False, pulse.channel))
+    return sorted(edges)
+
+
 class RelayActuator:
     def __init__(
         self,
@@ -39,8 +54,12 @@ class RelayActuator:
         reconnect: float = 0,
         report: Report = lambda text: None,
     ) -> None:
-        self.name, self._open_board, self._active_low = name, open_board, active_low
-        self._reconnect, self._report = reconnect, report
+        self.name = name
+        self._open_board = open_board
+        self._active_low = active_low
+        self._reconnect = reconnect
+        self._report = report
+        self._connected = False
         self._closed: set[int] = set()
         """Every switch that may be closed."""
         self.operations: Counter[int] = Counter()
@@ -54,13 +73,14 @@ class RelayActuator:
         except Exception as error:  # a library's, or a third party's driver
             raise RigError(f"{self.name}: {error!r}") from error
 
-    def _open(self) -> None:
-        self._board, self._is_open = self._open_board(), True
+    def _attach(self) -> None:
+        self._board = self._open_board()
+        self._connected = True
         self.channels = self._board.channels
 
     def _connect(self) -> None:
         """A relay keeps its state through a crash of the host, so all are opened first."""
-        self._call(self._open)
+        self._call(self._attach)
         try:
             for channel in sorted(range(self.channels), key=lambda channel: channel not in self._closed):
                 self._switch(channel, False)
@@ -69,18 +89,18 @@ class RelayActuator:
             raise
 
     def _disconnect(self) -> None:
-        if self._is_open:
-            self._is_open = False
+        if self._connected:
+            self._connected = False
             with suppress(RigError):
                 self._call(self._board.close)
 
-    def _closing(self, channel: int) -> None:
+    def _note_closing(self, channel: int) -> None:
         self._closed.add(channel)
         self.operations[channel] += 1
 
     def _switch(self, channel: int, closed: bool) -> None:
         if closed:
-            self._closing(channel)
+            self._note_closing(channel)
         self._call(self._board.switch, channel, closed != self._active_low)
         if not closed:
             self._closed.discard(channel)
@@ -90,8 +110,11 @@ class RelayActuator:
         try:
             persist(self._connect, self._reconnect)
         except RigError as lost:
-            stuck = f". CHANNEL {', '.join(map(str, sorted(self._closed)))} MAY STILL BE CLOSED: cut the board's power"
-            raise RigError(f"{error}; then {lost}{stuck if self._closed else ''}") from error
+            message = f"{error}; then {lost}"
+            if self._closed:
+                stuck = ", ".join(map(str, sorted(self._closed)))
+                message += f". CHANNEL {stuck} MAY STILL BE CLOSED: cut the board's power"
+            raise RigError(message) from error
         self._report(f"{error}; reconnected, and every relay was opened")
 
     def _release(self, channels: set[int]) -> None:
@@ -105,22 +128,19 @@ class RelayActuator:
     def _play(self, pulses: Sequence[Pulse]) -> None:
         first = pulses[0]
         if isinstance(self._board, SelfTimed) and len(pulses) == 1 and not first.delay and not self._active_low:
-            self._closing(first.channel)
+            self._note_closing(first.channel)
             self._call(self._board.flash, first.channel, first.length)
             self._closed.discard(first.channel)
             return
         began = time.monotonic()
-        for at, closed, channel in sorted(
-            (pulse.delay + pulse.length * (not closed), closed, pulse.channel)
-            for pulse in pulses
-            for closed in (True, False)
-        ):
+        for at, closed, channel in _edges(pulses):
             time.sleep(max(0.0, began + at - time.monotonic()))
             # A computer that stalls makes a press late, never short.
             began = max(began, time.monotonic() - at)
             self._switch(channel, closed)
 
     def press(self, pulses: Sequence[Pulse]) -> None:
+        """Raises Unconfirmed if the board failed and came back, and RigError if it is lost."""
         try:
             self._play(pulses)
         except RigError as error:
@@ -128,7 +148,7 @@ class RelayActuator:
                 self._recover(error)
             raise Unconfirmed(f"{error}, during a press that may or may not have happened") from error
         finally:
-            if self._is_open:
+            if self._connected:
                 self._release({pulse.channel for pulse in pulses})
 
     def hold(self, channel: int, held: bool) -> None:
@@ -140,7 +160,7 @@ class RelayActuator:
 
     def close(self) -> None:
         try:
-            if self._is_open:
+            if self._connected:
                 self._release(set(self._closed))
         finally:
             self._disconnect()

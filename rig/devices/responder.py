@@ -8,7 +8,12 @@ from typing import NamedTuple, Protocol
 from rig.devices import protocol
 from rig.devices.protocol import Command, Message, Status
 
-LONGEST_PULSE_MS = QUIET_MS = 2000
+LONGEST_PULSE_MS = 2000
+QUIET_MS = 2000
+"""A host that is silent for so long has gone, and every line is released."""
+LONGEST_NAME = 32
+HALF_THE_SEQUENCE = 128
+"""A sequence number that is so far ahead, or further, is taken to be an old one."""
 
 
 class Pulse(NamedTuple):
@@ -36,20 +41,28 @@ def _reply(message: Message, data: bytes) -> bytes:
 
 class Responder:
     def __init__(self, switches: Switches, name: str, lamps: Callable[[], Sequence[bool]] = tuple) -> None:
-        self._switches, self._name, self._lamps = switches, name, lamps
+        self._switches = switches
+        self._name = name
+        self._lamps = lamps
         self._decoder = protocol.Decoder()
         self._held: set[int] = set()
-        self._last: tuple[int, bytes] | None = None
+        self._last_sequence: int | None = None
+        self._last_reply = b""
         self._greeted = False
         self._heard_at: float | None = None
 
     def receive(self, data: bytes) -> bytes:
-        """To be called with no bytes too, now and then, so that a host that has gone is noticed."""
-        if not data and self._heard_at is not None and time.monotonic() - self._heard_at >= QUIET_MS / 1000:
-            self._greeted &= not self._held
+        """Returns the replies to `data`. Call it with no bytes too, so that a host that has gone is noticed."""
+        if not data and self._host_has_gone():
+            if self._held:
+                # A host that comes back must learn that its lines were let go.
+                self._greeted = False
             self._heard_at = None
             self.release_all()
         return b"".join(map(self._answer, self._decoder.feed(data)))
+
+    def _host_has_gone(self) -> bool:
+        return self._heard_at is not None and time.monotonic() - self._heard_at >= QUIET_MS / 1000
 
     def release_all(self) -> None:
         self._switches.cancel()
@@ -60,34 +73,42 @@ class Responder:
         if message.command & protocol.REPLY:
             return b""
         self._heard_at = time.monotonic()
-        if self._last and message.command != Command.HELLO:
-            ahead = (message.sequence - self._last[0]) % 256
+        if self._last_sequence is not None and message.command != Command.HELLO:
+            ahead = (message.sequence - self._last_sequence) % 256
             # A repeat means that the acknowledgement was lost: answer again, but do not act again.
             if ahead == 0:
-                return self._last[1]
-            if ahead >= 128 and message.command != Command.RELEASE_ALL:
+                return self._last_reply
+            if ahead >= HALF_THE_SEQUENCE and message.command != Command.RELEASE_ALL:
                 return _reply(message, bytes([Status.NOT_GREETED]))
         try:
             data = self._act(message)
         except Exception:
             logging.getLogger(__name__).exception("the command failed")
             data = bytes([Status.FAILED])
-        self._last = message.sequence, _reply(message, data)
-        return self._last[1]
+        self._last_sequence = message.sequence
+        self._last_reply = _reply(message, data)
+        return self._last_reply
 
     def _press(self, data: bytes) -> Status:
-        pulses = [] if len(data) % protocol.PULSE.size else list(protocol.PULSE.iter_unpack(data))
-        sound = {c for c, _, ms in pulses if c < self._switches.channels and 0 < ms <= LONGEST_PULSE_MS}
-        if not pulses or len(sound) < len(pulses):
+        if not data or len(data) % protocol.PULSE.size:
             return Status.BAD_ARGUMENT
-        self._switches.pulse([Pulse(channel, delay / 1000, ms / 1000) for channel, delay, ms in pulses])
+        pulses: dict[int, Pulse] = {}
+        for channel, delay_ms, length_ms in protocol.PULSE.iter_unpack(data):
+            if channel in pulses or channel >= self._switches.channels or not 0 < length_ms <= LONGEST_PULSE_MS:
+                return Status.BAD_ARGUMENT
+            pulses[channel] = Pulse(channel, delay_ms / 1000, length_ms / 1000)
+        self._switches.pulse(list(pulses.values()))
         return Status.OK
 
     def _hold(self, data: bytes) -> Status:
         if len(data) != 2 or data[0] >= self._switches.channels or data[1] > 1:
             return Status.BAD_ARGUMENT
-        (self._held.add if data[1] else self._held.discard)(data[0])
-        self._switches.hold(data[0], bool(data[1]))
+        channel, held = data
+        if held:
+            self._held.add(channel)
+        else:
+            self._held.discard(channel)
+        self._switches.hold(channel, bool(held))
         return Status.OK
 
     def _act(self, message: Message) -> bytes:
@@ -96,7 +117,7 @@ class Responder:
             self.release_all()
             channels = min(self._switches.channels, 255)
             identity = protocol.IDENTITY.pack(protocol.VERSION, channels, LONGEST_PULSE_MS, QUIET_MS)
-            return bytes([Status.OK]) + identity + self._name.encode()[:32]
+            return bytes([Status.OK]) + identity + self._name.encode()[:LONGEST_NAME]
         if message.command == Command.RELEASE_ALL:
             self.release_all()
             return bytes([Status.OK])
@@ -106,4 +127,6 @@ class Responder:
             return bytes([Status.OK, *self._lamps()])
         if message.command == Command.PRESS:
             return bytes([self._press(message.data)])
-        return bytes([self._hold(message.data) if message.command == Command.HOLD else Status.UNKNOWN_COMMAND])
+        if message.command == Command.HOLD:
+            return bytes([self._hold(message.data)])
+        return bytes([Status.UNKNOWN_COMMAND])

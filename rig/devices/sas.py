@@ -19,11 +19,22 @@ BUSY = 0x00
 SYNCHRONISING_POLL = bytes([GENERAL_POLL])
 """A general poll to address zero, which no machine answers. After start-up or five seconds of silence, a machine
 ignores its own address until it has seen a poll to another (SAS 6.02, 3.3 and 4.2)."""
-EVENTS = {0x11: "door opened", 0x12: "door closed", 0x17: "power on", 0x18: "power lost"}
-EVENTS |= {0x7E: "game started", 0x7F: "game ended"}
-POLL_GAP, KEEP_ALIVE = 0.2, 2.0
+NO_EVENT = 0x00
+EVENTS = {
+    0x11: "door opened",
+    0x12: "door closed",
+    0x17: "power on",
+    0x18: "power lost",
+    0x7E: "game started",
+    0x7F: "game ended",
+}
+POLL_GAP = 0.2
+KEEP_ALIVE = 2.0
 """A machine must be polled no more often than each 200 ms, and at least each 5 s."""
-REPLY_WAIT, ATTEMPTS = 0.3, 10
+REPLY_WAIT = 0.3
+ATTEMPTS = 10
+METER_REPLY_LENGTH = 8
+"""The address, the command, four BCD bytes and the CRC."""
 
 
 def _reflected(data: bytes) -> bytes:
@@ -45,17 +56,28 @@ class Counts:
     events: tuple[str, ...]
 
 
-def _parse(request: bytes, heard: bytes) -> bytes | None:
-    """The four BCD bytes, or none at all from a machine that is busy."""
-    reply = heard[heard.rfind(request, 0, len(heard) - 6) :][:8]
-    if reply.startswith(request) and len(reply) == 8 and crc(reply[:6]) == reply[6:] and reply[2:6].hex().isdecimal():
-        return reply[2:6]
-    return b"" if heard == bytes([request[0], BUSY]) else None
+def _parse(poll: bytes, heard: bytes) -> bytes | None:
+    """Returns the meter's four BCD bytes, no bytes if the machine is busy, or None if no sound reply has come."""
+    if heard == bytes([poll[0], BUSY]):
+        return b""
+    # The last echo of the poll that has room for a whole reply: noise may come before it.
+    start = heard.rfind(poll, 0, len(heard) - METER_REPLY_LENGTH + len(poll))
+    reply = heard[start : start + METER_REPLY_LENGTH]
+    if start < 0 or len(reply) < METER_REPLY_LENGTH:
+        return None
+    digits = reply[2:-2]
+    if crc(reply[:-2]) != reply[-2:] or not digits.hex().isdecimal():
+        return None
+    return digits
 
 
 class SasLink:
+    """Raises RigError if the port cannot be opened."""
+
     def __init__(self, settings: SasSettings, clock: Clock, report: Report = lambda text: None) -> None:
-        self._settings, self._clock, self._report = settings, clock, report
+        self._settings = settings
+        self._clock = clock
+        self._report = report
         self._polled_at = -POLL_GAP
         self._connect()
         self._heartbeat = Heartbeat(self._keep_alive, KEEP_ALIVE)
@@ -91,14 +113,14 @@ class SasLink:
         self._polled_at = self._clock.now()
 
     def _meter_poll(self, command: int) -> bytes | None:
-        request = bytes([self._settings.address, command])
-        self._send(request)
-        return self._line.await_reply(REPLY_WAIT, partial(_parse, request))
+        poll = bytes([self._settings.address, command])
+        self._send(poll)
+        return self._line.await_reply(REPLY_WAIT, partial(_parse, poll))
 
     def _general_poll(self) -> int:
         self._pace()
         self._send(bytes([GENERAL_POLL | self._settings.address]))
-        return self._line.await_reply(REPLY_WAIT, lambda heard: heard[0]) or 0
+        return self._line.await_reply(REPLY_WAIT, lambda heard: heard[0]) or NO_EVENT
 
     def _keep_alive(self) -> None:
         """A meter poll, since it uses up no event."""
@@ -110,18 +132,29 @@ class SasLink:
             self._pace()
             if digits := self._meter_poll(command):
                 return int(digits.hex())
-        seen = "is busy" if digits == b"" else "does not answer; check `address`, and that SAS is on for this port"
-        hint = "" if self.wakes else ". This port cannot send the wake-up bit"
-        raise RigError(f"the machine at address {self._settings.address} of {self._line.name} {seen}{hint}")
+        message = f"the machine at address {self._settings.address} of {self._line.name} "
+        if digits is None:
+            message += "does not answer; check `address`, and that SAS is on for this port"
+        else:
+            message += "is busy"
+        if not self.wakes:
+            message += ". This port cannot send the wake-up bit"
+        raise RigError(message)
 
     def _read(self) -> Counts:
         meters: dict[str, int] = {}
-        events: list[int] = []
+        events: list[str] = []
+        more_events = True
         for name, command in METERS.items():
             meters[name] = self._meter(command)
-            if events[-1:] != [0]:
-                events.append(self._general_poll())
-        return Counts(meters, tuple(EVENTS.get(code, f"event {code:02X}") for code in events if code))
+            if not more_events:
+                continue
+            code = self._general_poll()
+            if code == NO_EVENT:
+                more_events = False
+            else:
+                events.append(EVENTS.get(code, f"event {code:02X}"))
+        return Counts(meters, tuple(events))
 
     def _read_anew(self) -> Counts:
         self._line.close()
@@ -129,6 +162,7 @@ class SasLink:
         return self._read()
 
     def read(self) -> Counts:
+        """Returns the four meters, and events that were waiting. Raises RigError if the machine does not give them."""
         with self._heartbeat.turn():
             try:
                 return self._read()

@@ -10,6 +10,7 @@ ENDING = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIG
 
 @contextmanager
 def uninterrupted(then_obey: bool = True) -> Iterator[None]:
+    """Holds the ending signals off for the block. With `then_obey`, the first that came is raised after it."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

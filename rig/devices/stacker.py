@@ -22,6 +22,7 @@ def _over_http(url: str) -> Stacker:
 
 
 def open_stacker(settings: StackerSettings) -> Stacker:
+    """Returns what stacks a deck, which raises RigError if it cannot. Raises InputError if the hook does not load."""
     if settings.hook:
         module, _, name = settings.hook.partition(":")
         try:

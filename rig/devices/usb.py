@@ -1,6 +1,7 @@
 """USB cameras: found by a name that survives a replug, and set up with every setting read back."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,12 +23,22 @@ _PROPERTIES = {
     "contrast": cv2.CAP_PROP_CONTRAST,
     "zoom": cv2.CAP_PROP_ZOOM,
 }
-# A manual value is ignored while its automatic control is on. V4L2 calls manual exposure 1.
+_MANUAL_EXPOSURE = 0
+if BACKEND == cv2.CAP_V4L2:
+    _MANUAL_EXPOSURE = 1
+# A manual value is ignored while its automatic control is on. For each: that control, and its value for off.
 _MANUAL = {
-    "exposure": (cv2.CAP_PROP_AUTO_EXPOSURE, 1 if BACKEND == cv2.CAP_V4L2 else 0),
+    "exposure": (cv2.CAP_PROP_AUTO_EXPOSURE, _MANUAL_EXPOSURE),
     "focus": (cv2.CAP_PROP_AUTOFOCUS, 0),
     "white_balance": (cv2.CAP_PROP_AUTO_WB, 0),
 }
+_UNKNOWN = -1
+"""What OpenCV gives for a property that the camera does not have."""
+_ROUNDING = 0.5
+"""A camera keeps its controls as whole numbers."""
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+"""Uncompressed video from two cameras exhausts a USB bus."""
+DEFAULT_SIZE = (1920, 1080)
 
 
 @dataclass(frozen=True)
@@ -39,22 +50,19 @@ class UsbCamera:
 
 
 def list_cameras() -> list[UsbCamera]:
+    """Returns each camera with its stable path as its source, or its name where it has no such path."""
+    stable: dict[str | None, str] = {}
+    for folder in STABLE_PATHS:
+        for link in sorted(folder.glob("*")):
+            stable.setdefault(str(link.resolve()), str(link))
     found = sorted(enumerate_cameras(BACKEND), key=lambda camera: camera.index)
-    links = [link for folder in STABLE_PATHS for link in sorted(folder.glob("*"))]
-    return [
-        UsbCamera(
-            camera.index,
-            camera.name,
-            next((str(link) for link in links if str(link.resolve()) == camera.path), f"usb:{camera.name}"),
-        )
-        for camera in found
-    ]
+    return [UsbCamera(camera.index, camera.name, stable.get(camera.path, f"usb:{camera.name}")) for camera in found]
 
 
 def _device(source: str) -> int | str:
-    """Looked up at each opening, since the number changes when a camera is plugged in again."""
+    """Returns what OpenCV opens. It is looked up each time, since the number changes when a camera is plugged in again."""
     name = source.removeprefix("usb:")
-    if name == source:
+    if not source.startswith("usb:"):
         return str(Path(source).resolve())
     if name.isdecimal():
         return int(name)
@@ -67,12 +75,21 @@ def _device(source: str) -> int | str:
 
 
 def open_usb(settings: CameraSettings, report: Report) -> cv2.VideoCapture:
+    """Returns the capture, opened or not, and reports each setting that the camera did not take.
+
+    Raises RigError if the source's name fits no camera, or several.
+    """
     capture = cv2.VideoCapture(_device(settings.source), BACKEND)
-    if not capture.isOpened():
-        return capture
-    # Uncompressed video from two cameras exhausts a USB bus.
-    mjpg, (width, height) = cv2.VideoWriter.fourcc(*"MJPG"), settings.size or (1920, 1080)
-    capture.set(cv2.CAP_PROP_FOURCC, mjpg)
+    if capture.isOpened():
+        _apply(settings, capture)
+        for complaint in _read_back(settings, capture):
+            report(complaint)
+    return capture
+
+
+def _apply(settings: CameraSettings, capture: cv2.VideoCapture) -> None:
+    width, height = settings.size or DEFAULT_SIZE
+    capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
     # Some cameras reset their controls when the stream starts.
@@ -81,13 +98,25 @@ def open_usb(settings: CameraSettings, report: Report) -> cv2.VideoCapture:
         if name in _MANUAL:
             capture.set(*_MANUAL[name])
         capture.set(_PROPERTIES[name], value)
-    if int(capture.get(cv2.CAP_PROP_FOURCC)) != mjpg:
-        report("the camera does not send MJPG, so it may be slow, and need a USB bus to itself")
-    size = round(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), round(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
-    if settings.size and size != settings.size:
-        report(f"the camera was asked for {width} by {height}, and gives {size[0]} by {size[1]}")
-    for name, value in settings.controls.items():
-        automatic = name in _MANUAL and capture.get(_MANUAL[name][0]) not in (_MANUAL[name][1], -1)
-        if abs((actual := capture.get(_PROPERTIES[name])) - value) > 0.5 or automatic:
-            report(f"the camera ignored {name} = {value:g}: it is {'automatic' if automatic else f'{actual:g}'}")
-    return capture
+
+
+def _read_back(settings: CameraSettings, capture: cv2.VideoCapture) -> Iterator[str]:
+    if int(capture.get(cv2.CAP_PROP_FOURCC)) != _MJPG:
+        yield "the camera does not send MJPG, so it may be slow, and need a USB bus to itself"
+    width = round(capture.get(cv2.CAP_PROP_FRAME_WIDTH))
+    height = round(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+    if settings.size and settings.size != (width, height):
+        yield f"the camera was asked for {settings.size[0]} by {settings.size[1]}, and gives {width} by {height}"
+    for name, wanted in settings.controls.items():
+        actual = capture.get(_PROPERTIES[name])
+        if _is_automatic(name, capture):
+            yield f"the camera ignored {name} = {wanted:g}: it is automatic"
+        elif abs(actual - wanted) > _ROUNDING:
+            yield f"the camera ignored {name} = {wanted:g}: it is {actual:g}"
+
+
+def _is_automatic(name: str, capture: cv2.VideoCapture) -> bool:
+    if name not in _MANUAL:
+        return False
+    control, off = _MANUAL[name]
+    return capture.get(control) not in (off, _UNKNOWN)

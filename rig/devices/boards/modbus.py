@@ -15,7 +15,9 @@ from pymodbus.pdu.bit_message import ReadCoilsRequest, WriteSingleCoilRequest
 from rig.errors import RigError
 
 REPLY_WAIT = 0.5
-FLASH_ON, FLASH_STEP = 0x0200, 0.1
+FLASH_ON = 0x0200
+"""The address of the first coil's timed pulse."""
+FLASH_STEP = 0.1
 logging.getLogger("pymodbus").setLevel(logging.CRITICAL)
 logging.getLogger("pymodbus.logging").setLevel(logging.CRITICAL)
 
@@ -36,7 +38,9 @@ class Modbus:
         channels: Annotated[int, Field(ge=1, le=64)] = 8,
         unit: Annotated[int, Field(ge=1, le=255)] = 1,
     ) -> None:
-        self.channels, self._unit, self._name = channels, unit, f"the Modbus relay (unit {unit}) on {port}"
+        self.channels = channels
+        self._unit = unit
+        self._name = f"the Modbus relay (unit {unit}) on {port}"
         # No retries: a timed pulse that is sent again is a second press.
         self._client = ModbusSerialClient(port, baudrate=baud, timeout=REPLY_WAIT, retries=0)
         if not self._client.connect():

@@ -24,15 +24,19 @@ class Numato:
             raise
 
     def _say(self, command: str) -> bytes:
-        """What the board prints between its echo of the command and the next prompt."""
+        """Returns what the board prints between its echo of the command and the next prompt."""
         pattern = re.compile(re.escape(command.encode()) + rb"\s*(\w*)\s*>")
         if not (match := self._line.ask(f"{command}\r".encode(), REPLY_WAIT, pattern.search)):
             raise RigError(f"{self._line.name} gave no prompt after {command!r}")
         return match[1]
 
     def switch(self, channel: int, on: bool) -> None:
-        self._say(f"relay {'on' if on else 'off'} {_NAMES[channel]}")
-        if not on and self._say(f"relay read {_NAMES[channel]}") != b"off":
+        relay = _NAMES[channel]
+        if on:
+            self._say(f"relay on {relay}")
+            return
+        self._say(f"relay off {relay}")
+        if self._say(f"relay read {relay}") != b"off":
             raise RigError(f"{self._line.name} does not confirm that channel {channel} is off; check `channels`")
 
     def close(self) -> None:
