@@ -156,5 +156,6 @@ def test_a_run_that_is_stopped_in_mid_press_lets_go_and_writes_its_report(tmp_pa
             process.send_signal(ending)
             process.wait(60)
     assert (board.closed, len(board.closings(0))) == (set(), 1)
-    assert json.loads((tmp_path / "run/result.json").read_text())["ended"] == "stopped by the operator"
+    result = json.loads((tmp_path / "run/result.json").read_text())
+    assert (process.returncode, result["ended"]) == (3, "stopped by the operator after 0 of 100 rounds")
     assert json.loads((tmp_path / "bench.wear.json").read_text())["operations"] == {"0": 1}
