@@ -9,6 +9,7 @@ from rig.pixels import Array, Image
 FINDER_MULTIPLE = 16
 FINDER_SPAN = (8.0, 24.0)
 """Rank-to-suit distances, in pixels, that the finder is trained on."""
+FINDER_STRIDE = 8
 SURFACE_STRIDE = 4
 TABLE, FACE, BACK, EDGE = range(4)
 
@@ -30,7 +31,7 @@ METER_ALPHABET = "_0123456789./?"
 
 
 def crop_matrix(rank: Array, suit: Array) -> Array:
-    """The affine map from crop pixels to picture pixels."""
+    """Returns the affine map from crop pixels to picture pixels."""
     down = (suit - rank) / CROP_SPAN
     right = np.array([down[1], -down[0]])
     origin = rank - right * CROP_RANK[0] - down * CROP_RANK[1]
@@ -38,7 +39,7 @@ def crop_matrix(rank: Array, suit: Array) -> Array:
 
 
 def cut_index(image: Image, rank: Array, suit: Array) -> Image:
-    """The reader's crop for the index with these glyph centres."""
+    """Returns the reader's crop for the index with these glyph centres."""
     # Large indices are sampled finely and averaged down, or stipple and moiré would alias.
     fine = int(np.clip(np.ceil(np.hypot(*(suit - rank)) / CROP_SPAN - 0.15), 1, 6))
     matrix = crop_matrix(rank, suit)
@@ -51,10 +52,13 @@ def cut_index(image: Image, rank: Array, suit: Array) -> Image:
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return crop if fine == 1 else cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA)
+    if fine == 1:
+        return crop
+    return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA)
 
 
 def resize(image: Image, size: tuple[int, int]) -> Image:
-    """Scale to (width, height) the way the networks saw it done in training."""
-    shrinking = size[1] < image.shape[0]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+    """Returns the image at (width, height), scaled the way the networks saw it done in training."""
+    if size[1] < image.shape[0]:
+        return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)

@@ -1,5 +1,6 @@
 """Finds corner indices and names them. The only module that knows the two card networks."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,16 @@ NAMED = 0.95
 CERTAIN = 0.995
 """If the looks before and after the correction agree so surely, more looks change nothing."""
 MOST_CANDIDATES = 500
+_LEAST_FOUND_SPAN, _LEAST_READ_SPAN = 3, 2
+"""In pixels: of a candidate as the finder sees it, and of an index as the reader has corrected it."""
+_READER_VETO, _FINDER_INSISTS = 0.97, 0.4
+"""A candidate is dropped if the reader is so sure that it is no rank, unless the finder's score is above this."""
+_SAME_CANDIDATE, _SAME_GLYPH = 0.45, 0.3
+"""In spans: how close the keypoints of two candidates, and any glyphs of two readings, must be to count as one."""
+_WEAK_DOUBT = 0.6
+"""A corner that is less sure than this of its own reading does not weaken a surer one."""
+_SURELY_PRESENT, _DOUBTFUL = 0.9, (0.5, 0.99)
+"""An index that is surely there, and is named with a probability in this range, gets a second look."""
 # Small turns and shifts of the two keypoints, in spans. A sound reading survives all of them.
 _NUDGES = np.array([[[0.05, -0.05], [-0.03, 0.06]], [[-0.05, 0.04], [0.03, -0.04]]])
 _LIGHTER = np.sqrt(np.arange(256) * 255).astype(np.uint8)
@@ -27,9 +38,12 @@ TouchUp = Callable[[Image], Image]
 
 @dataclass(frozen=True)
 class Index:
+    """The rank and the suit in a card's corner. `ranks`, `suits` and `corners` are probabilities over their classes."""
+
     points: Array
     """The centres of the rank and of the suit."""
     score: float
+    """The finder's."""
     ranks: Array
     suits: Array
     layout: str
@@ -41,6 +55,7 @@ class Index:
 
     @cached_property
     def span(self) -> float:
+        """The distance from the rank to the suit, in pixels. Sizes round an index are given in spans."""
         return float(np.hypot(*(self.points[1] - self.points[0])))
 
     @cached_property
@@ -75,33 +90,40 @@ class Index:
         return contract.RANK_CLASSES[rank] + contract.SUIT_CLASSES[suit], float(self.ranks[rank] * self.suits[suit])
 
     def named(self, threshold: float = NAMED) -> tuple[str, float]:
-        """As much of the card as is sure: `TD`, `T?` or `??`."""
+        """Returns as much of the card as is sure: `TD`, `T?` or `??`."""
         card, confidence = self.best
         if confidence >= threshold:
             return card, confidence
         rank = float(self.ranks[: contract.JOKER].max())
-        return (card[0] + "?", rank) if rank >= threshold else (UNREAD, 0.0)
+        if rank >= threshold:
+            return card[0] + "?", rank
+        return UNREAD, 0.0
 
     def nearest(self) -> dict[str, float]:
+        """Returns the three likeliest cards, with their probabilities."""
         joint = np.outer(self.ranks[: contract.JOKER], self.suits[:-1])
         top = [divmod(int(flat), 4) for flat in np.argsort(-joint, axis=None)[:3]]
         return {contract.RANK_CLASSES[r] + contract.SUIT_CLASSES[s]: round(float(joint[r, s]), 3) for r, s in top}
 
     def fused(self, other: "Index") -> "Index":
-        """With a second corner of the same card as a second opinion."""
+        """Returns this index with another corner of the same card as a second opinion."""
+        return replace(self, ranks=_both(self.ranks, other.ranks), suits=_both(self.suits, other.suits))
 
-        def both(ours: Array, theirs: Array) -> Array:
-            # Either corner may be half covered or no index at all, so each has a floor under its veto.
-            votes = [side[:-1] + (side[-1] + 0.1 * (1 - side[:-1].max()) + 1e-4) / len(side) for side in (ours, theirs)]
-            # They share a design, so their errors go together: the product is damped.
-            joint = (votes[0] * votes[1]) ** 0.85
-            none = ours[-1] * theirs[-1]
-            fused = np.append(joint / joint.sum() * (1 - none), none)
-            surer = max(ours, theirs, key=lambda side: side[:-1].max())
-            doubter = theirs if surer is ours else ours
-            return surer if surer[:-1].max() > fused[:-1].max() and doubter[:-1].max() < 0.6 else fused
 
-        return replace(self, ranks=both(self.ranks, other.ranks), suits=both(self.suits, other.suits))
+def _both(ours: Array, theirs: Array) -> Array:
+    """Takes two corners' probabilities, of which the last is for "none", and returns their joint opinion."""
+    # Either corner may be half covered or no index at all, so each has a floor under its veto.
+    votes = [side[:-1] + (side[-1] + 0.1 * (1 - side[:-1].max()) + 1e-4) / len(side) for side in (ours, theirs)]
+    # They share a design, so their errors go together: the product is damped.
+    joint = (votes[0] * votes[1]) ** 0.85
+    none = ours[-1] * theirs[-1]
+    fused = np.append(joint / joint.sum() * (1 - none), none)
+    surer, doubter = ours, theirs
+    if theirs[:-1].max() > ours[:-1].max():
+        surer, doubter = theirs, ours
+    if surer[:-1].max() > fused[:-1].max() and doubter[:-1].max() < _WEAK_DOUBT:
+        return surer
+    return fused
 
 
 def _softmax(logits: Array) -> Array:
@@ -109,31 +131,42 @@ def _softmax(logits: Array) -> Array:
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
 
 
+def _agreement(before: Array, after: Array) -> Array:
+    """Takes the logits of two looks, and returns for each index the probability that both give its likeliest class."""
+    return np.asarray((_softmax(before) * _softmax(after)).max(axis=1))
+
+
 def _suppress(points: Array, scores: Array) -> list[int]:
+    """Returns the rows that are left by non-maximum suppression, the best first."""
     spans = np.hypot(*(points[:, 1] - points[:, 0]).T)
-    alive = spans > 3
+    alive = spans > _LEAST_FOUND_SPAN
     kept: list[int] = []
     for row in np.argsort(-scores):
         if alive[row] and len(kept) < MOST_CANDIDATES:
             kept.append(int(row))
-            alive &= np.linalg.norm(points - points[row], axis=2).max(axis=1) > 0.45 * spans[row]
+            alive &= np.linalg.norm(points - points[row], axis=2).max(axis=1) > _SAME_CANDIDATE * spans[row]
     return kept
 
 
+def _assurance(index: Index) -> float:
+    return index.best[1] + 0.3 * index.presence + 0.3 * index.score
+
+
 def distinct(indices: list[Index]) -> list[Index]:
-    """One reading for each place: the most assured of those that share a glyph."""
-    ranked = sorted(indices, key=lambda index: -(index.best[1] + 0.3 * index.presence + 0.3 * index.score))
-    points, spans = np.array([i.points for i in ranked]).reshape(-1, 2, 2), np.array([i.span for i in ranked])
+    """Returns one reading for each place: the most assured of those that share a glyph."""
+    ranked = sorted(indices, key=_assurance, reverse=True)
+    points = np.array([index.points for index in ranked]).reshape(-1, 2, 2)
+    spans = np.array([index.span for index in ranked])
     kept: list[int] = []
     for n in range(len(ranked)):
         gaps = np.linalg.norm(points[kept][:, None] - points[n][:, None], axis=3).min(axis=(1, 2))
-        if (gaps > 0.3 * np.maximum(spans[kept], spans[n])).all():
+        if (gaps > _SAME_GLYPH * np.maximum(spans[kept], spans[n])).all():
             kept.append(n)
     return [ranked[n] for n in kept]
 
 
 def find(finder: weights.Net, image: Image, scale: float) -> tuple[Array, Array, Array]:
-    """Keypoint pairs in the image's own pixels, their scores, and the surface map at `scale`."""
+    """Returns keypoint pairs in the image's own pixels, their scores, and the surface map at `scale`."""
     height, width = image.shape[:2]
     size = max(8, round(width * scale)), max(8, round(height * scale))
     below, beside = (-side % contract.FINDER_MULTIPLE for side in size[::-1])
@@ -141,19 +174,20 @@ def find(finder: weights.Net, image: Image, scale: float) -> tuple[Array, Array,
     cells, surface = (output[0] for output in finder(padded[None]))
     rows, columns = np.nonzero(cells[0] > CANDIDATE)
     scores = cells[0, rows, columns]
-    points = cells[1:, rows, columns].T.reshape(-1, 2, 2) + np.column_stack([columns, rows])[:, None] * 8
+    origins = np.column_stack([columns, rows]) * contract.FINDER_STRIDE
+    points = cells[1:, rows, columns].T.reshape(-1, 2, 2) + origins[:, None]
     kept = _suppress(points, scores)
-    down, across = (-(-side // contract.SURFACE_STRIDE) for side in size[::-1])
+    down, across = (math.ceil(side / contract.SURFACE_STRIDE) for side in size[::-1])
     return points[kept] * [width / size[0], height / size[1]] - 0.5, scores[kept], surface[:, :down, :across]
 
 
 def _sharpened(crop: Image, amount: float = 0.8) -> Image:
-    """Straightening a frame softens it."""
+    """Returns the crop without the softening that straightening a frame causes."""
     return cv2.addWeighted(crop, 1 + amount, cv2.GaussianBlur(crop, (0, 0), 1.3), -amount, 0)
 
 
 def _thinned(crop: Image) -> Image:
-    """Blur spreads dark ink, enough to close the bowl of a bold five. Lighter midtones open it again."""
+    """Returns the crop with thinner strokes. Blur spreads dark ink, enough to close the bowl of a bold five."""
     return cv2.LUT(_sharpened(crop, 2.8), _LIGHTER)
 
 
@@ -165,14 +199,18 @@ class Recognizer:
         return find(self._finder, image, scale)
 
     def _ask(self, image: Image, points: Array, touch_up: TouchUp = np.asarray) -> list[Array]:
+        """Returns logits for each index's rank, suit, layout and corner, and then the shifts of its keypoints."""
         return self._reader(np.stack([touch_up(contract.cut_index(image, *pair)) for pair in points]))
 
     def read(self, image: Image, points: Array, scores: Array, touch_up: TouchUp = np.asarray) -> list[Index]:
-        """Let the reader correct each candidate's keypoints, then read it there; from three angles, if in any doubt."""
+        """Takes the finder's candidates, and returns those that the reader accepts.
+
+        The reader corrects each one's keypoints and then reads it there, from three angles if in any doubt.
+        """
         if not len(points):
             return []
-        *first, shifts = self._ask(image, points)
-        real = (_softmax(first[0])[:, contract.NO_RANK] < 0.97) | (scores > 0.4)
+        first_ranks, first_suits, _, _, shifts = self._ask(image, points)
+        real = (_softmax(first_ranks)[:, contract.NO_RANK] < _READER_VETO) | (scores > _FINDER_INSISTS)
         if not real.any():
             return []
         points, scores, shifts = points[real], scores[real], shifts[real].reshape(-1, 2, 2)
@@ -180,8 +218,8 @@ class Recognizer:
         axes = np.stack([down[:, ::-1] * [1, -1], down], axis=1)
         points = points + shifts @ axes
         heads = self._ask(image, points, touch_up)[:4]
-        both = [_softmax(before[real]) * _softmax(after) for before, after in zip(first[:2], heads, strict=False)]
-        if (doubtful := both[0].max(axis=1) * both[1].max(axis=1) < CERTAIN).any():
+        doubtful = _agreement(first_ranks[real], heads[0]) * _agreement(first_suits[real], heads[1]) < CERTAIN
+        if doubtful.any():
             looks = (points[doubtful, None] + _NUDGES @ axes[doubtful, None]).reshape(-1, 2, 2)
             for logits, more in zip(heads, self._ask(image, looks, touch_up), strict=False):
                 nudged = more.reshape(-1, len(_NUDGES), more.shape[1]).sum(axis=1)
@@ -198,13 +236,17 @@ class Recognizer:
             )
             for n in range(len(points))
         ]
-        return [index for index in found if index.span > 2]
+        return [index for index in found if index.span > _LEAST_READ_SPAN]
 
     def read_straightened(self, image: Image, points: Array, scores: Array) -> list[Index]:
-        """One index for each place. A doubtful one gets a look with thinner strokes, which may confirm it but not rename it."""
+        """As `read`, for a straightened screen, with one index for each place.
+
+        A doubtful one gets a look with thinner strokes, which may confirm it but not rename it.
+        """
         indices = distinct(self.read(image, points, scores, _sharpened))
         for n, index in enumerate(indices):
-            if index.presence > 0.9 and 0.5 < index.best[1] < 0.99:
+            if index.presence > _SURELY_PRESENT and _DOUBTFUL[0] < index.best[1] < _DOUBTFUL[1]:
                 again = self.read(image, index.points[None], np.array([index.score]), _thinned)
-                indices[n] = max([index, *(i for i in again if i.best[0] == index.best[0])], key=lambda i: i.best[1])
+                confirming = [other for other in again if other.best[0] == index.best[0]]
+                indices[n] = max([index, *confirming], key=lambda reading: reading.best[1])
         return indices

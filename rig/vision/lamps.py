@@ -14,6 +14,8 @@ from rig.vision.text import read_line
 
 NEAR = 0.36
 """A colour counts as lit or unlit within this share of the distance between the two."""
+LEAST_GAIN, MOST_GAIN = 0.8, 1.15
+"""How far exposure may scale a colour."""
 
 
 def crop(screen: Image, box: Box) -> Image:
@@ -27,27 +29,47 @@ def _bgr(colour: str) -> tuple[int, ...]:
 
 
 def sample(field: Image, way: str) -> Array:
-    step = min(3, max(1, min(field.shape[:2]) // 4)) if way == "median" else 1
-    pixels = field[::step, ::step].reshape(-1, 3)
-    if way != "median":
+    """Returns a field's colour: its "median", or that of its "darkest" or "brightest" hundredth."""
+    if way == "median":
+        step = min(3, max(1, min(field.shape[:2]) // 4))
+        pixels = field[::step, ::step].reshape(-1, 3)
+    else:
+        pixels = field.reshape(-1, 3)
         order = np.argsort(pixels.sum(axis=1, dtype=int))
-        few = max(3, len(order) // 100)
-        pixels = pixels[order[:few] if way == "darkest" else order[-few:]]
+        if way == "brightest":
+            order = order[::-1]
+        pixels = pixels[order[: max(3, len(order) // 100)]]
     return np.asarray(np.sort(pixels, axis=0, kind="stable")[len(pixels) // 2], float)
 
 
-def read_lamp(field: Image, lamp: Lamp) -> LampReading:
-    if lamp.lit and lamp.unlit:
-        seen, lit, unlit = sample(field, lamp.sample).tolist(), _bgr(lamp.lit), _bgr(lamp.unlit)
-        # Exposure may scale a colour somewhat; glare and skin move it off both references.
-        misses = []
-        for colour in (lit, unlit):
-            gain = min(max(sum(map(mul, seen, colour)) / max(sum(map(mul, colour, colour)), 1), 0.8), 1.15)
-            misses.append(math.dist(seen, [gain * part for part in colour]) / math.dist(lit, unlit))
-        sure = min(misses) < NEAR and max(misses) > 2 * min(misses)
-        return LampReading(
-            lit=misses[0] < misses[1] if sure else None, confidence=round(1 - min(misses) / sum(misses), 3)
-        )
+def _miss(seen: list[float], colour: tuple[int, ...]) -> float:
+    """Returns the distance between two colours, after allowing for exposure."""
+    gain = sum(map(mul, seen, colour)) / max(sum(map(mul, colour, colour)), 1)
+    gain = min(max(gain, LEAST_GAIN), MOST_GAIN)
+    return math.dist(seen, [gain * part for part in colour])
+
+
+def _by_colour(seen: list[float], lit: tuple[int, ...], unlit: tuple[int, ...]) -> LampReading:
+    """Returns the state whose colour is near, if the other's is more than twice as far. Otherwise it abstains."""
+    from_lit, from_unlit = (_miss(seen, colour) / math.dist(lit, unlit) for colour in (lit, unlit))
+    nearer, further = sorted((from_lit, from_unlit))
+    confidence = round(1 - nearer / (nearer + further), 3)
+    # Glare and skin move a colour off both references.
+    if nearer >= NEAR or further <= 2 * nearer:
+        return LampReading(lit=None, confidence=confidence)
+    return LampReading(lit=from_lit < from_unlit, confidence=confidence)
+
+
+def _by_words(field: Image, words: str) -> LampReading:
     line = read_line(field)
-    wanted, shown = (re.sub(r"\W", "", text or "").casefold() for text in (lamp.text, line.text))
-    return LampReading(lit=None if line.text is None else wanted in shown, confidence=line.confidence)
+    if line.text is None:
+        return LampReading(lit=None, confidence=line.confidence)
+    wanted, shown = (re.sub(r"\W", "", text).casefold() for text in (words, line.text))
+    return LampReading(lit=wanted in shown, confidence=line.confidence)
+
+
+def read_lamp(field: Image, lamp: Lamp) -> LampReading:
+    """Takes the crop of a lamp's box, and returns whether it is lit."""
+    if lamp.lit and lamp.unlit:
+        return _by_colour(sample(field, lamp.sample).tolist(), _bgr(lamp.lit), _bgr(lamp.unlit))
+    return _by_words(field, lamp.text or "")

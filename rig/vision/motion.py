@@ -10,6 +10,18 @@ from rig.pixels import Image, brightest
 from rig.schema.regions import Box, Layout
 
 _SHRINK = 4
+REGION_CHANGE, REGION_PIXELS = 22, 2
+"""The regions have changed if this many pixels of a thumbnail differ by more than this many grey levels."""
+SCENE_CHANGE, OBSTRUCTION_CHANGE = 28, 40
+"""In grey levels: for a pixel to count towards `share_changed`, and towards something in front of the screen."""
+LEAST_OBSTRUCTION = 0.002
+"""As a share of the screen."""
+_REGION_MARGIN, _BESIDE_MARGIN = 18, 34
+"""In pixels round each region: what may change along with it, and what an obstruction must reach into."""
+_KEEP_EVERY = 8
+"""Of the screens that `Clarity` learns from, it keeps this many at first, and then one in this many."""
+_SETTLED_AFTER, _MEDIAN_EVERY = 128, 64
+"""The median is slow, so after this many screens it is taken only once in this many."""
 DIGIT_CHANGE, DIGIT_PIXELS = 50, 3
 """A meter has changed if this many pixels of its thumbnail differ by more than this many grey levels."""
 
@@ -32,18 +44,18 @@ def _mask(profile: Layout, boxes: Iterable[Box], margin: int = 0) -> Image:
 
 
 def difference(before: Image, after: Image) -> Image:
-    """Per pixel, after allowing for a change of exposure."""
+    """Returns the difference in each pixel, after allowing for a change of exposure."""
     gain = float(np.clip(np.median((before[::6, ::6] + 8.0) / (after[::6, ::6] + 8.0)), 0.75, 1.33))
     return brightest(cv2.absdiff(before, cv2.convertScaleAbs(after, alpha=gain)))
 
 
 def share_changed(before: Image, after: Image) -> float:
-    """Between two thumbnails."""
-    return float(np.mean(difference(before, after) > 28))
+    """Takes two thumbnails, and returns the share of their pixels that differ."""
+    return float(np.mean(difference(before, after) > SCENE_CHANGE))
 
 
 def digits_changed(before: Image, after: Image) -> bool:
-    """Takes two crops of one meter."""
+    """Takes two crops of one meter, and returns whether they differ."""
     apart = brightest(cv2.absdiff(thumbnail(before), thumbnail(after)))
     return bool(np.count_nonzero(apart > DIGIT_CHANGE) >= DIGIT_PIXELS)
 
@@ -55,12 +67,13 @@ class Motion:
         self._watched = _mask(profile, (box for _, box in profile.boxes()))
 
     def changed(self, before: Image, after: Image, unsteady: bool = False) -> bool:
+        """Takes two thumbnails, and returns whether any region differs. Pass `unsteady` for a camera that moves."""
         apart = difference(before, after)
         if unsteady:
             # A camera in the hand is followed only to half a pixel, and blurs as it moves: every edge shimmers.
             edges = brightest(cv2.morphologyEx(before, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
             apart = cv2.addWeighted(apart, 1, edges, -0.2, 0)
-        return bool(np.count_nonzero((apart > 22) & self._watched) >= 2)
+        return bool(np.count_nonzero((apart > REGION_CHANGE) & self._watched) >= REGION_PIXELS)
 
 
 class Clarity:
@@ -68,27 +81,28 @@ class Clarity:
 
     def __init__(self, profile: Layout) -> None:
         boxes = [box for _, box in profile.boxes()]
-        self._fixed = ~(_mask(profile, boxes, 18) | _mask(profile, profile.screen.animated))[::2, ::2]
-        self._beside = _mask(profile, boxes, 34)[::2, ::2]
+        self._fixed = ~(_mask(profile, boxes, _REGION_MARGIN) | _mask(profile, profile.screen.animated))[::2, ::2]
+        self._beside = _mask(profile, boxes, _BESIDE_MARGIN)[::2, ::2]
         self._history: deque[Image] = deque(maxlen=61)
         self._usual: Image | None = None
         self._seen = 0
 
     def _learn(self, small: Image) -> None:
         self._seen += 1
-        if self._seen <= 8 or self._seen % 8 == 0:
-            self._history.append(small)
-        if self._seen <= 8 or self._seen % (8 if self._seen < 128 else 64) == 0:
+        if self._seen > _KEEP_EVERY and self._seen % _KEEP_EVERY != 0:
+            return
+        self._history.append(small)
+        if self._seen < _SETTLED_AFTER or self._seen % _MEDIAN_EVERY == 0:
             self._usual = np.median(self._history, axis=0).astype(np.uint8)
 
     def obscured(self, screen: Image, learn: bool) -> bool:
-        """Only the game's own screen is to be learnt, and not an attract screen or a notice."""
+        """Whether something is in front of the screen. Pass `learn` only for a screen that shows the game."""
         small = cv2.blur(thumbnail(screen), (3, 3))[::2, ::2].copy()
         if learn:
             self._learn(small)
         if self._usual is None:
             return False
-        odd = ((difference(self._usual, small) > 40) & self._fixed).astype(np.uint8)
+        odd = ((difference(self._usual, small) > OBSTRUCTION_CHANGE) & self._fixed).astype(np.uint8)
         _, patches, stats, _ = cv2.connectedComponentsWithStats(odd)
         touching = np.unique(patches[self._beside & (patches > 0)]).astype(int)
-        return bool((stats[touching, cv2.CC_STAT_AREA] > 0.002 * odd.size).any())
+        return bool((stats[touching, cv2.CC_STAT_AREA] > LEAST_OBSTRUCTION * odd.size).any())

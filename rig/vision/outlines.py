@@ -1,4 +1,4 @@
-"""Where cards lie, from the outline of each hand alone."""
+"""Where cards lie, from the outline of each row alone."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,32 +9,44 @@ from rig.pixels import Array, Image
 from rig.schema.regions import CardRow
 
 DIRECTIONS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
+MOST_OF_A_CARD = 0.6
+"""A patch counts only with this share of a card's area and of its height."""
 
 
 def holds(zone: CardRow, point: Array) -> bool:
+    """Whether a point lies in a row's box."""
     x, y, width, height = zone.box
     return bool(x <= point[0] < x + width and y <= point[1] < y + height)
 
 
 def _end_cards(patch: Image, card: Array) -> tuple[Array, Array]:
-    """The centres of the leftmost and the rightmost card of a patch."""
-    columns = np.nonzero(patch.sum(axis=0) > 0.6 * card[1])[0]
+    """Returns the centres of the leftmost and the rightmost card of a patch."""
+    columns = np.nonzero(patch.sum(axis=0) > MOST_OF_A_CARD * card[1])[0]
     ends = []
     for x, inward in ((columns[0], 1), (columns[-1] + 1, -1)):
         rows = np.nonzero(patch[:, int(np.clip(x + inward * card[0] * 0.12, 0, patch.shape[1] - 1))])[0]
-        ends.append(np.array([x + inward * card[0] / 2, (rows[0] + rows[-1] + 1) / 2 if len(rows) else 0]))
+        middle = 0.0
+        if len(rows):
+            middle = (rows[0] + rows[-1] + 1) / 2
+        ends.append(np.array([x + inward * card[0] / 2, middle]))
     return ends[0], ends[1]
 
 
 def card_centres(on_card: Image, origin: Array, zones: Sequence[CardRow], card: Array) -> Iterator[Array]:
-    """`on_card` is a mask at the screen's scale. A hand's length and its zone's pitch give its count."""
+    """Takes a mask at the screen's scale, and yields each card's centre. A row's length and pitch give its count."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats(on_card.astype(np.uint8))
-    turn = slice(None, None, -1 if zones[0].direction in ("down", "up") else 1)
+    axes = [0, 1]
+    if zones[0].direction in ("down", "up"):
+        # A column of cards is measured as a row.
+        labels, axes = labels.T, [1, 0]
+    size = card[axes]
     for label in range(1, count):
-        patch = (labels == label).T if turn.step < 0 else labels == label
-        if stats[label, cv2.CC_STAT_AREA] < 0.6 * card.prod() or patch.sum(axis=0).max() <= 0.6 * card[turn][1]:
+        if stats[label, cv2.CC_STAT_AREA] < MOST_OF_A_CARD * card.prod():
             continue
-        first, last = (end[turn] + origin for end in _end_cards(patch, card[turn]))
+        patch = labels == label
+        if patch.sum(axis=0).max() <= MOST_OF_A_CARD * size[1]:
+            continue
+        first, last = (end[axes] + origin for end in _end_cards(patch, size))
         zone = next((zone for zone in zones if holds(zone, first) or holds(zone, last)), None)
         if zone and zone.pitch:
-            yield from np.linspace(first, last, max(0, round((last - first)[turn][0] / zone.pitch)) + 1)
+            yield from np.linspace(first, last, max(0, round((last - first)[axes[0]] / zone.pitch)) + 1)

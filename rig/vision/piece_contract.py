@@ -20,10 +20,12 @@ FACES = 6
 
 
 def cut_piece(image: Image, circle: Array) -> Image:
-    """The sorter's crop for the piece at (x, y, radius)."""
+    """Returns the sorter's crop for the piece at (x, y, radius)."""
     fine = int(np.clip(np.ceil(circle[2] / CROP_RADIUS - 0.3), 1, 6))
     step, side = circle[2] / CROP_RADIUS / fine, CROP_SIDE * fine
     matrix = np.column_stack([np.eye(2) * step, circle[:2] - step * (side - 1) / 2])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(image, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return crop if fine == 1 else cv2.resize(crop, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)
+    if fine == 1:
+        return crop
+    return cv2.resize(crop, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)

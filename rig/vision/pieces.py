@@ -18,12 +18,24 @@ CANDIDATE = 0.1
 """The spotter's score from which the sorter is asked."""
 LARGEST_LEVEL, SMALLEST_LEVEL = 1800, 64
 """The longer side, in pixels, at which a picture with no set-up is searched."""
+SURE_FACE, SURE_COLOUR = 0.7, 0.5
+"""The probabilities from which a cube's face and a chip's colour are named."""
+_SORTER_VETO, _SPOTTER_INSISTS = 0.9, 0.4
+"""A candidate is dropped if the sorter is so sure that it is nothing, unless the spotter's score is above this."""
+_ALIKE_SIZES, _POSSIBLE_SIZES = (0.7, 1.4), (0.5, 2)
+"""A radius over the usual chip's: for a piece that is only likely, and for a chip that is beyond doubt."""
+_FEW = 4
+"""Fewer candidates than this are each seen from four sides, and more from two."""
 
 
 @dataclass(frozen=True)
 class Piece:
+    """A chip, stack, button or cube. `kinds`, `colours` and `faces` are probabilities over their classes."""
+
     circle: Array
+    """Its x, y and radius."""
     score: float
+    """The spotter's."""
     kinds: Array
     colours: Array
     faces: Array
@@ -48,17 +60,21 @@ class Piece:
 
     @property
     def face(self) -> int | None:
-        return int(self.faces.argmax()) + 1 if self.faces.max() >= 0.7 else None
+        if self.faces.max() < SURE_FACE:
+            return None
+        return int(self.faces.argmax()) + 1
 
 
 def spot(spotter: weights.Net, image: Image, scale: float, least: float) -> Array:
-    """Rows of x, y, radius and score, in the image's own pixels, the best first."""
+    """Returns rows of x, y, radius and score, in the image's own pixels, the best first."""
     height, width = image.shape[:2]
     size = max(8, round(width * scale)), max(8, round(height * scale))
     below, beside = (-side % contract.SPOTTER_MULTIPLE for side in size[::-1])
     cells = spotter(cv2.copyMakeBorder(resize(image, size), 0, below, 0, beside, cv2.BORDER_REPLICATE)[None])[0][0]
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-    rows, columns = np.nonzero((cells[0] >= cv2.dilate(cells[0], cross)) & (cells[0] > np.log(least / (1 - least))))
+    peaks = cells[0] >= cv2.dilate(cells[0], cross)
+    least_logit = np.log(least / (1 - least))
+    rows, columns = np.nonzero(peaks & (cells[0] > least_logit))
     logits, dx, dy, sizes = cells[:, rows, columns]
     x = (columns + 0.5 + dx) * contract.SPOTTER_STRIDE * width / size[0] - 0.5
     y = (rows + 0.5 + dy) * contract.SPOTTER_STRIDE * height / size[1] - 0.5
@@ -67,17 +83,44 @@ def spot(spotter: weights.Net, image: Image, scale: float, least: float) -> Arra
     return np.asarray(found[np.argsort(-found[:, 3])][:MOST_CANDIDATES])
 
 
+def _same_place(a: Piece, b: Piece) -> bool:
+    """Whether two circles are one piece. Those of a size may overlap, but a much smaller one is an inlay or a pip."""
+    small, large = sorted((a.circle[2], b.circle[2]))
+    apart = np.hypot(*(a.circle - b.circle)[:2])
+    if small > 0.7 * large:
+        return bool(apart < 0.45 * large)
+    return bool(apart < 0.9 * large)
+
+
 def _distinct(pieces: list[Piece]) -> list[Piece]:
-    """One for each place. A much smaller circle inside a piece is its inlay, or one of its pips."""
+    """Returns the surest piece in each place."""
     kept: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: -piece.presence * (1 + piece.score)):
-        for rival in kept:
-            small, large = sorted((piece.circle[2], rival.circle[2]))
-            if np.hypot(*(piece.circle - rival.circle)[:2]) < large * (0.45 if small > 0.7 * large else 0.9):
-                break
-        else:
+        if not any(_same_place(piece, rival) for rival in kept):
             kept.append(piece)
     return kept
+
+
+def _possible(piece: Piece) -> bool:
+    return piece.presence > 0.3 and piece.presence + piece.score > 1
+
+
+def _likely(piece: Piece) -> bool:
+    return piece.presence > 0.7 and piece.score > 0.25
+
+
+def _beyond_doubt(piece: Piece) -> bool:
+    return bool(piece.kinds[: contract.NONE].max() > 0.93 and piece.score > 0.6)
+
+
+def _credible(piece: Piece, chip_radius: float) -> bool:
+    """Whether to report a piece. Chips are all of one size, so those that are beyond doubt vouch for their like."""
+    size = piece.circle[2] / chip_radius
+    if _likely(piece) and _ALIKE_SIZES[0] < size < _ALIKE_SIZES[1]:
+        return True
+    if not _beyond_doubt(piece):
+        return False
+    return piece.kind in ("button", "cube") or _POSSIBLE_SIZES[0] < size < _POSSIBLE_SIZES[1]
 
 
 class PieceFinder:
@@ -85,11 +128,11 @@ class PieceFinder:
         self._spotter, self._sorter = weights.load("spotter", models), weights.load("sorter", models)
 
     def _sort(self, image: Image, found: Array, turns: int) -> list[Piece]:
-        """Let the sorter correct each circle, then look again from several sides."""
+        """Returns the candidates that the sorter accepts. It corrects each circle, then looks from `turns` sides."""
         if not len(found):
             return []
         kinds, _, _, shifts, _ = self._sorter(np.stack([contract.cut_piece(image, row[:3]) for row in found]))
-        real = (softmax(kinds, axis=1)[:, contract.NONE] < 0.9) | (found[:, 3] > 0.4)
+        real = (softmax(kinds, axis=1)[:, contract.NONE] < _SORTER_VETO) | (found[:, 3] > _SPOTTER_INSISTS)
         found, shifts = found[real], shifts[real] / 4
         if not len(found):
             return []
@@ -107,42 +150,32 @@ class PieceFinder:
         ]
 
     def at_size(self, image: Image, radius: float) -> list[Piece]:
-        """Whatever may be a piece, where a chip's size is known."""
+        """Returns whatever may be a piece, where a chip's size is known."""
         found = spot(self._spotter, image, 0.92 * contract.USUAL_RADIUS / radius, CANDIDATE)
-        return _distinct(
-            [
-                piece
-                for piece in self._sort(image, found, 4 if len(found) < 4 else 2)
-                if piece.presence > 0.3 and piece.presence + piece.score > 1
-            ]
-        )
+        turns = 2
+        if len(found) < _FEW:
+            turns = 4
+        return _distinct([piece for piece in self._sort(image, found, turns) if _possible(piece)])
 
     def anywhere(self, image: Image) -> list[Piece]:
-        """The pieces of any picture, with no set-up."""
-        side, (low, high) = max(image.shape[:2]), contract.SPOTTER_RADIUS
-        scale, pieces = min(1.5, LARGEST_LEVEL / side), []
+        """Returns the pieces of any picture, with no set-up."""
+        side = max(image.shape[:2])
+        least, most = contract.SPOTTER_RADIUS
+        scale = min(1.5, LARGEST_LEVEL / side)
+        pieces = []
         while side * scale >= SMALLEST_LEVEL:
             found = spot(self._spotter, image, scale, 2 * CANDIDATE)
-            pieces += self._sort(image, found[(found[:, 2] * scale > low) & (found[:, 2] * scale < high)], 4)
+            seen_radii = found[:, 2] * scale
+            pieces += self._sort(image, found[(seen_radii > least) & (seen_radii < most)], turns=4)
             scale /= 1.7
         pieces = _distinct([piece for piece in pieces if piece.presence > 0.5])
-        # Chips are all of one size, so those that are beyond doubt vouch for their like.
-        sure = [piece for piece in pieces if piece.kinds[: contract.NONE].max() > 0.93 and piece.score > 0.6]
-        radii = [piece.circle[2] for piece in sure if piece.kind in ("chip", "stack")]
-        usual = float(np.median(radii)) if radii else np.inf
-        return [
-            piece
-            for piece in pieces
-            if (0.7 < piece.circle[2] / usual < 1.4 and piece.presence > 0.7 and piece.score > 0.25)
-            or (
-                any(piece is other for other in sure)
-                and (piece.kind in ("button", "cube") or 0.5 < piece.circle[2] / usual < 2)
-            )
-        ]
+        radii = [piece.circle[2] for piece in pieces if _beyond_doubt(piece) and piece.kind in ("chip", "stack")]
+        chip_radius = float(np.median(radii or [np.inf]))
+        return [piece for piece in pieces if _credible(piece, chip_radius)]
 
 
 def count_chips(pieces: list[Piece]) -> tuple[dict[str, int], int]:
-    """Single chips by colour, and how many stacks or chips could not be counted."""
+    """Returns the single chips by colour, and how many stacks or chips could not be counted."""
     chips = [piece for piece in pieces if piece.kind in ("chip", "stack")]
-    named = Counter(piece.colour for piece in chips if piece.kind == "chip" and piece.colours.max() > 0.5)
+    named = Counter(piece.colour for piece in chips if piece.kind == "chip" and piece.colours.max() > SURE_COLOUR)
     return {colour: named[colour] for colour in contract.COLOURS if named[colour]}, len(chips) - named.total()

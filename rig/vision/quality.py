@@ -14,6 +14,11 @@ from rig.vision.zones import Placed, Survey
 USUAL_SPAN = 0.12
 """From rank to suit, as a share of a card's height."""
 _REBLUR = 2.0
+"""The further blur by which the picture's own is measured, in pixels."""
+_BURNT = 250
+"""The grey level from which a pixel is pure white."""
+_WASHED_LEVEL, _WASHED_ABOVE_USUAL = 130, 70
+"""Under glare, the darkest thing in a patch is lighter than this, and this much lighter than in most patches."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ def _slope(grey: Image) -> Array:
 
 
 def blur_of(picture: Image) -> float:
-    """Blurring a sharp edge again flattens it much, and one that is blurred already only a little."""
+    """Returns the blur in pixels, from how much a further blur flattens the sharpest edges."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
     ours, again = _slope(cv2.GaussianBlur(grey, (0, 0), 0.7)), _slope(cv2.GaussianBlur(grey, (0, 0), _REBLUR))
     edges = again >= np.quantile(again, 0.997)
@@ -46,10 +51,10 @@ def blur_of(picture: Image) -> float:
 
 
 def _washed_out(screen: Image, profile: ScreenLayout, named: list[Placed]) -> tuple[str, ...]:
-    """Each part of what is read has something dark in it, apart from the white of a card."""
+    """Returns the regions with a patch that has nothing dark in it, apart from the white of a named card."""
     side = round(profile.screen.card[1] * 0.45) | 1
     darkest = cv2.erode(cv2.blur(screen, (3, 3)).min(axis=2), np.ones((side, side), np.uint8))
-    washed = darkest > max(130, float(np.median(darkest)) + 70)
+    washed = darkest > max(_WASHED_LEVEL, float(np.median(darkest)) + _WASHED_ABOVE_USUAL)
     for card in named:
         x, y, width, height = card.reading().box
         washed[max(y, 0) : y + height, max(x, 0) : x + width] = False
@@ -57,6 +62,7 @@ def _washed_out(screen: Image, profile: ScreenLayout, named: list[Placed]) -> tu
 
 
 def assess(frame: Image, corners: Array, profile: ScreenLayout, recognizer: Recognizer) -> Quality:
+    """Takes a frame and the screen's corners in it, and returns the measurements of the view."""
     screen = geometry.rectify(frame, corners, profile.screen.size)
     scale = float(min(np.hypot(*(corners[3] - corners[0])), np.hypot(*(corners[2] - corners[1])))) / len(screen)
     named = [card for card in Survey(recognizer, screen, profile).cards if "?" not in card.card]
@@ -65,8 +71,8 @@ def assess(frame: Image, corners: Array, profile: ScreenLayout, recognizer: Reco
     return Quality(
         blur=blur_of(frame[y : y + height, x : x + width]),
         brightest=float(np.quantile(screen[::2, ::2].max(axis=2), 0.995)),
-        burnt=float((screen[::2, ::2].min(axis=2) >= 250).mean()),
+        burnt=float((screen[::2, ::2].min(axis=2) >= _BURNT).mean()),
         glare=_washed_out(screen, profile, named),
-        span=scale * (float(np.median(spans)) if spans else USUAL_SPAN * profile.screen.card[1]),
+        span=scale * float(np.median(spans or [USUAL_SPAN * profile.screen.card[1]])),
         span_seen=bool(spans),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from rig.pixels import Array, Image
 from rig.schema.bench import Corners, Quad
 from rig.schema.reading import CardReading, Reading, RowReading, TextReading
-from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, LampRegion, ScreenLayout, Words, card_rows
+from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, Lamp, LampRegion, ScreenLayout, Words, card_rows
 from rig.vision.aim import Aim
 from rig.vision.arrangement import rows_in_use
 from rig.vision.fingerprint import fingerprint
@@ -17,9 +17,12 @@ from rig.vision.lamps import crop, read_lamp
 from rig.vision.meters import MeterReader
 from rig.vision.motion import Clarity
 from rig.vision.screen_image import ScreenImage
-from rig.vision.taught import load_taught
+from rig.vision.taught import Taught, load_taught
 from rig.vision.text import read_line
 from rig.vision.zones import Placed, Survey
+
+GLARE_LEVEL, GLARE_SHARE = 225, 0.2
+"""A field may be under glare if more than this share of it is lighter than this in every colour."""
 
 
 def as_quad(corners: Array) -> Quad:
@@ -33,7 +36,22 @@ def _card_reading(screen: Image, card: Placed) -> CardReading:
     return card.reading(fingerprint(screen, card.index))
 
 
+def _lamp_field(image: ScreenImage, lamp: Lamp) -> Image:
+    if lamp.sample == "median":
+        return image.rough(lamp.box)
+    return image.part(lamp.box)
+
+
+def _may_be_glare(field: Image) -> bool:
+    return bool(np.mean(field[::2, ::2].min(axis=2) > GLARE_LEVEL) > GLARE_SHARE)
+
+
 class ScreenReader:
+    """Takes a profile, the bench's `corners`, and a folder of models to use in place of the shipped ones.
+
+    Raises InputError for a model or a taught deck that cannot be loaded.
+    """
+
     def __init__(self, profile: ScreenLayout, corners: Corners, models: Path | None = None) -> None:
         self.profile = profile
         self._regions, self._rows = profile.regions(), card_rows(profile)
@@ -44,40 +62,55 @@ class ScreenReader:
         }
         self.aim = Aim(corners, profile)
         self.recognizer, self._meters = Recognizer(models), MeterReader(models)
-        self._taught = load_taught(Path(profile.taught), profile) if profile.taught else None
-        # Nothing comes between a screen and its capture.
-        self._clarity = None if corners == "full" else Clarity(profile)
+        self._taught: Taught | None = None
+        if profile.taught:
+            self._taught = load_taught(Path(profile.taught), profile)
+        # Nothing comes between a screen and its capture, so only a camera's view is watched for obstructions.
+        self._clarity: Clarity | None = None
+        if corners != "full":
+            self._clarity = Clarity(profile)
 
     def _upright(self, frame: Image, corners: Array | None) -> bool:
+        """Whether the options and the credit meter can be read with these corners."""
         if corners is None:
             return False
-        glance = ScreenImage(frame, corners, self.profile.screen.size)
-        credit = glance.part(self._regions[CREDIT].box)
-        return None not in self.lamps(glance).values() and bool(self._meters.read(credit).text)
+        image = ScreenImage(frame, corners, self.profile.screen.size)
+        if None in self.lamps(image).values():
+            return False
+        return bool(self._meters.read(image.part(self._regions[CREDIT].box)).text)
+
+    def _turn_upright(self, frame: Image) -> None:
+        """Turns the aim to a way up in which the screen reads, unless it reads as it is."""
+        others = self.aim.other_ways_up()
+        if not others or self._upright(frame, self.aim.corners):
+            return
+        for corners in others:
+            if self._upright(frame, corners):
+                self.aim.corners = corners
+                return
 
     def glance(self, frame: Image) -> ScreenImage | None:
-        """None until the screen has been found."""
+        """Follows the screen into this frame and returns its image, or None until the screen has been found."""
         self.aim.update(frame)
-        if (others := self.aim.other_ways_up()) and not self._upright(frame, self.aim.corners):
-            self.aim.corners = next((corners for corners in others if self._upright(frame, corners)), self.aim.corners)
-        return None if self.aim.corners is None else ScreenImage(frame, self.aim.corners, self.profile.screen.size)
+        self._turn_upright(frame)
+        if self.aim.corners is None:
+            return None
+        return ScreenImage(frame, self.aim.corners, self.profile.screen.size)
 
-    def lamps(self, glance: ScreenImage) -> dict[str, bool | None]:
-        """The options that are told by colour. Those told by their words cost too much for every frame."""
+    def lamps(self, image: ScreenImage) -> dict[str, bool | None]:
+        """Returns whether each option that is told by colour is lit. Reading words costs too much for every frame."""
         return {
-            name.removeprefix(OPTIONS): read_lamp(
-                (glance.rough if lamp.sample == "median" else glance.part)(lamp.box), lamp
-            ).lit
+            name.removeprefix(OPTIONS): read_lamp(_lamp_field(image, lamp), lamp).lit
             for name, lamp in self._options.items()
             if not lamp.text
         }
 
     def read(self, frame: Image) -> Reading | None:
         """Returns what each region in use shows, or None until the screen has been found."""
-        glance = self.glance(frame)
-        if glance is None or self.aim.corners is None:
+        image = self.glance(frame)
+        if image is None or self.aim.corners is None:
             return None
-        screen = glance.screen
+        screen = image.screen
         rows = self._read_rows(screen)
         texts, lamps = {}, {}
         for name, region in self._regions.items():
@@ -91,10 +124,17 @@ class ScreenReader:
                 lamps[name] = read_lamp(crop(screen, region.box), region.lamp)
         reading = Reading(corners=as_quad(self.aim.corners), rows=rows, texts=texts, lamps=lamps)
         in_game = bool(texts[CREDIT].text) and not reading.attract
-        obscured = not self.aim.sure or bool(self._clarity and self._clarity.obscured(screen, learn=in_game))
+        obscured = self._obscured(screen, in_game)
         if in_game and all(lamps[name].lit is not None for name in self._options):
             self.aim.vouch(frame)
         return reading.model_copy(update={"obscured": obscured})
+
+    def _obscured(self, screen: Image, in_game: bool) -> bool:
+        if not self.aim.sure:
+            return True
+        if self._clarity is None:
+            return False
+        return self._clarity.obscured(screen, learn=in_game)
 
     def _read_rows(self, screen: Image) -> dict[str, RowReading]:
         survey = Survey(self.recognizer, screen, self.profile, self._taught)
@@ -111,6 +151,6 @@ class ScreenReader:
         field = crop(screen, box)
         reading = read(field)
         # Through a camera, a patch of pure white may be glare with anything under it.
-        if self._clarity and not reading.text and np.mean(field[::2, ::2].min(axis=2) > 225) > 0.2:
+        if self._clarity and not reading.text and _may_be_glare(field):
             return TextReading(text=None, confidence=0.0)
         return reading

@@ -35,20 +35,25 @@ class Strip:
 
 
 def cut_strip(screen: Image, top_left: Array, profile: ScreenLayout) -> Strip:
+    """Returns the strip of the card that has this top left corner."""
     card = np.array(profile.screen.card, float)
-    zones = list(card_rows(profile).values())
-    zone = zones[0]
-    axis = int(zone.direction in ("down", "up"))
+    rows = list(card_rows(profile).values())
+    direction = rows[0].direction
+    axis = 0
+    if direction in ("down", "up"):
+        axis = 1
     size = card.copy()
-    size[axis] = min(card[axis], *(z.pitch or card[axis] for z in zones))
-    corner = top_left + (card - size) * (zone.direction in ("left", "up"))
+    size[axis] = min(card[axis], *(row.pitch or card[axis] for row in rows))
+    corner = top_left
+    if direction in ("left", "up"):
+        corner = top_left + (card - size)
     slack, inset = max(3, round(card[0] / 14)), card[0] / 30
     width, height = (size - 2 * inset).round().astype(int) + 2 * slack
     return Strip(cv2.getRectSubPix(screen, (int(width), int(height)), tuple(corner + size / 2)), slack)
 
 
 def _peak(scores: Array) -> tuple[float, float]:
-    """The best place, to a fraction of a pixel."""
+    """Returns the best place, to a fraction of a pixel."""
     y, x = np.unravel_index(scores.argmax(), scores.shape)
 
     def between(line: Array, at: int) -> float:
@@ -61,7 +66,7 @@ def _peak(scores: Array) -> tuple[float, float]:
 
 
 def _difference(strip: Strip, sample: Image, scores: Array) -> float:
-    """At the spot where they differ most: one stroke tells a six from an eight."""
+    """Returns the difference at the spot where it is largest, since one stroke tells a six from an eight."""
     (x, y), (height, width) = _peak(scores), sample.shape[:2]
     aligned = cv2.getRectSubPix(strip.view, (width, height), (x + (width - 1) / 2, y + (height - 1) / 2))
     ours, theirs = (cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 1.0) for picture in (aligned, sample))
@@ -72,7 +77,7 @@ def _difference(strip: Strip, sample: Image, scores: Array) -> float:
 
 
 def differences(strip: Strip, samples: Sequence[Image]) -> dict[int, float]:
-    """For the few samples that are most like the strip."""
+    """Returns the difference from each of the few samples that are most like the strip, by the sample's number."""
     green = np.ascontiguousarray(strip.view[..., 1])
     fits = [cv2.matchTemplate(green, np.ascontiguousarray(sample[..., 1]), cv2.TM_CCOEFF_NORMED) for sample in samples]
     likest = sorted(range(len(samples)), key=lambda n: -fits[n].max())[:_SHORTLIST]
@@ -84,13 +89,15 @@ class Taught:
         self.names, self.samples = list(names), list(samples)
 
     def name(self, strip: Strip) -> tuple[str, float]:
-        """A card that was not taught is unread, however like another it looks."""
+        """Returns the card and a confidence. One that was not taught is unread, however like another it looks."""
         ranked = sorted((difference, self.names[n]) for n, difference in differences(strip, self.samples).items())
         if not ranked or ranked[0][0] > SAME:
             return UNREAD, 0.0
         least, card = ranked[0]
         rival = next((difference for difference, other in ranked if other != card), 255.0)
-        return (card, 1 - 0.1 * (least * MARGIN / rival) ** 4) if rival > least * MARGIN else (UNREAD, 0.0)
+        if rival <= least * MARGIN:
+            return UNREAD, 0.0
+        return card, 1 - 0.1 * (least * MARGIN / rival) ** 4
 
     def stored(self, profile: ScreenLayout) -> TaughtDeck:
         pictures = (base64.b64encode(cv2.imencode(".png", sample)[1].tobytes()).decode() for sample in self.samples)
@@ -101,15 +108,16 @@ class Taught:
 
 
 def check_teachable(profile: ScreenLayout) -> None:
-    zones = card_rows(profile).values()
-    if (
-        not all(zone.pitch and zone.pitch > profile.screen.card[0] / 8 for zone in zones)
-        or len({zone.direction for zone in zones}) > 1
-    ):
+    """Raises InputError unless the rows all run one way, and each has a pitch that leaves a strip in view."""
+    rows = card_rows(profile).values()
+    spread_out = all(row.pitch and row.pitch > profile.screen.card[0] / 8 for row in rows)
+    directions = {row.direction for row in rows}
+    if not spread_out or len(directions) > 1:
         raise InputError("a taught deck needs a `pitch` for every row of cards, and one `direction` for them all")
 
 
 def load_taught(path: Path, profile: ScreenLayout) -> Taught:
+    """Returns a stored deck. Raises InputError if it cannot be read, or was taught with other sizes."""
     check_teachable(profile)
     try:
         if path.stat().st_size > LARGEST:

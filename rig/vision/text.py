@@ -18,12 +18,20 @@ from rig.vision.weights import Net
 SURE = 0.6
 """For the least certain character of a line. A phrase must also match the profile's wording."""
 SURE_DIGIT = 0.95
+SURE_LINE = 0.85
+"""For the mean over a line of a page."""
 _LINE_HEIGHT = 48
+_STRONG_EDGE, _FAINT_EDGE = 28, 18
+"""In grey levels."""
+_LEAST_INK = 12
+"""A field with fewer pixels of strong edge is blank."""
 
 
 def _model() -> Path:
     package = find_spec("rapidocr")
-    models = sorted(Path(package.origin).parent.glob("models/*_rec_*.onnx")) if package and package.origin else []
+    models = []
+    if package and package.origin:
+        models = sorted(Path(package.origin).parent.glob("models/*_rec_*.onnx"))
     if not models:
         raise RigError("rapidocr's recognition model is missing; reinstall rapidocr")
     return models[-1]
@@ -31,31 +39,42 @@ def _model() -> Path:
 
 @cache
 def fingerprint() -> dict[str, str]:
+    """Returns the recognition model's digest, by its file name."""
     model = _model()
     return {model.name: sha256_of(model)}
 
 
 @cache
 def load() -> tuple[Net, list[str]]:
-    """Run directly: rapidocr pads each line to 320 pixels, and reports only a mean confidence."""
+    """Returns rapidocr's recognition network and its alphabet.
+
+    It is run directly because rapidocr pads each line to 320 pixels, and reports only a mean confidence.
+    """
     net = Net(_model())
     return net, ["", *net.session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
 def _inked(field: Image) -> Image | None:
-    """The part of the field that has strokes in it."""
+    """Returns the part of the field that has strokes in it, or None for a blank field."""
     edges = cv2.morphologyEx(cv2.GaussianBlur(field, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     strength = brightest(edges)
-    strong = strength > max(28, strength.max() // 3)
-    if strong.sum() < 12:
+    strong = strength > max(_STRONG_EDGE, strength.max() // 3)
+    if strong.sum() < _LEAST_INK:
         return None
     # Thin lettering only just counts as strong, and must not lose its ends.
-    x, y, width, height = cv2.boundingRect((strength > max(18, strength.max() // 3)).astype(np.uint8))
+    x, y, width, height = cv2.boundingRect((strength > max(_FAINT_EDGE, strength.max() // 3)).astype(np.uint8))
     pad = max(2, height // 4)
     return field[max(y - pad, 0) : y + height + pad, max(x - pad, 0) : x + width + pad]
 
 
+def _needed(symbol: str) -> float:
+    if symbol.isdigit():
+        return SURE_DIGIT
+    return SURE
+
+
 def read_line(field: Image) -> TextReading:
+    """Takes the crop of a field, and returns its one line of words."""
     ink = _inked(field)
     if ink is None:
         return TextReading(text="", confidence=1.0)
@@ -66,9 +85,7 @@ def read_line(field: Image) -> TextReading:
     runs = groupby(zip(columns.argmax(axis=1), columns.max(axis=1), strict=True), key=lambda column: column[0])
     symbols = [(alphabet[symbol], max(chance for _, chance in run)) for symbol, run in runs if symbol]
     text = "".join(symbol for symbol, _ in symbols).strip()
-    chances = [
-        (float(chance), SURE_DIGIT if symbol.isdigit() else SURE) for symbol, chance in symbols if symbol.isalnum()
-    ]
+    chances = [(float(chance), _needed(symbol)) for symbol, chance in symbols if symbol.isalnum()]
     confidence = round(min((chance for chance, _ in chances), default=0.0), 4)
     # Strokes that are no word are not a blank: there may be a banner in a style that cannot be read.
     if not chances or any(chance < needed for chance, needed in chances):
@@ -85,14 +102,17 @@ def _page_engine() -> Any:
 
 
 def read_page(screen: Image) -> tuple[str, int]:
-    """The lines that were read, and the number that were found and not read."""
+    """Returns the lines that were read, and the number that were found and not read."""
     found = _page_engine()(screen, use_rec=True)
     lines = list(zip(found.txts or (), found.scores or (), strict=True))
-    return "\n".join(text for text, score in lines if score >= 0.85), sum(score < 0.85 for _, score in lines)
+    sure = [text for text, score in lines if score >= SURE_LINE]
+    return "\n".join(sure), len(lines) - len(sure)
 
 
 def find_lines(screen: Image) -> list[tuple[int, int, int, int]]:
-    """The box of each line of text, unread."""
+    """Returns the box of each line of text, unread."""
     outlines = _page_engine()(screen, use_rec=False).boxes
-    boxes = [cv2.boundingRect(np.asarray(outline, np.int32)) for outline in (() if outlines is None else outlines)]
+    if outlines is None:
+        return []
+    boxes = [cv2.boundingRect(np.asarray(outline, np.int32)) for outline in outlines]
     return [(x, y, width, height) for x, y, width, height in boxes]

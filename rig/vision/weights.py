@@ -15,24 +15,30 @@ LARGEST = 200 * 2**20
 
 
 def checksums(folder: Path) -> dict[str, str]:
+    """Returns the digests that a folder lists, by file name."""
     listing = folder / CHECKSUMS
-    lines = listing.read_text("utf-8-sig", "replace").splitlines() if listing.is_file() else []
+    if not listing.is_file():
+        return {}
+    lines = listing.read_text("utf-8-sig", "replace").splitlines()
     rows = [line.split(maxsplit=1) for line in lines]
     return {row[1].strip().lstrip("*"): row[0].lower() for row in rows if len(row) == 2}
 
 
 def register(path: Path) -> None:
+    """Puts a model's digest in the list beside it."""
     listed = checksums(path.parent) | {path.name: sha256_of(path)}
     lines = [f"{digest}  {name}\n" for name, digest in sorted(listed.items())]
     (path.parent / CHECKSUMS).write_text("".join(lines))
 
 
 def locate(name: str, folder: Path | None) -> Path:
-    """A user's folder may replace some of the networks and leave the others as shipped."""
+    """Returns a network's file: the folder's own, or else the shipped one. Raises InputError for a folder with none."""
     if folder is not None and not any(folder.glob("*.onnx")):
         raise InputError(f"{folder}: no .onnx file there; models are ONNX files, never pickles")
     own = (folder or SHIPPED) / f"{name}.onnx"
-    return own if own.is_file() else SHIPPED / own.name
+    if own.is_file():
+        return own
+    return SHIPPED / own.name
 
 
 class Net:
@@ -56,14 +62,16 @@ class Net:
 
 @cache
 def load(name: str, folder: Path | None = None) -> Net:
+    """Returns a network. Raises InputError if its file is missing, too large, unlisted, altered or not ONNX."""
     path = locate(name, folder)
     if not path.is_file() or path.stat().st_size > LARGEST:
         raise InputError(f"{path}: missing, or over the limit of {LARGEST // 2**20} MB")
     model = path.read_bytes()
     listed = checksums(path.parent).get(path.name)
+    if listed is None:
+        raise InputError(f"{path} is not listed in {path.parent / CHECKSUMS}")
     if listed != hashlib.sha256(model).hexdigest():
-        cause = "is not listed in" if listed is None else "does not match its checksum in"
-        raise InputError(f"{path} {cause} {path.parent / CHECKSUMS}")
+        raise InputError(f"{path} does not match its checksum in {path.parent / CHECKSUMS}")
     try:
         return Net(model)
     except Exception as error:  # onnxruntime's errors share no narrower base

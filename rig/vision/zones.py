@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import reduce
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -20,8 +21,38 @@ from rig.vision.taught import Taught, cut_strip
 FINDER_CARD_HEIGHT = 88
 """Scaled to this, both standard and jumbo indices are of a size that the finder knows."""
 
-FAINTEST_EDGE, CONTEXT = 20, 5
-"""In grey levels; and the cells of bare table that the finder is given around the cards."""
+FAINTEST_EDGE = 20
+"""In grey levels."""
+CONTEXT = 5
+"""The cells of bare table that the finder is given around the cards."""
+SPAN_RANGE = (0.055, 0.55)
+"""An index's distance from rank to suit, as a share of the card's height."""
+SQUARE = 0.95
+"""The cosine above which a card is taken to lie square to the screen."""
+PARALLEL = 0.8
+"""The least cosine between two indices of one card."""
+NEAREST_TOP_CORNERS = 0.45
+"""How close the two upper indices of one card can be, in card widths."""
+REACH_SAME_NAME, REACH_COMPATIBLE, REACH_OTHER_NAME = 0.4, 0.22, 0.1
+"""How far apart two indices may put their card's centre, in card widths, by how well their readings agree."""
+OTHER_NAME_PENALTY = 0.15
+"""Added to the misfit of indices that read differently, so that those that agree are joined first."""
+LONE_INDEX_SCORE, LONE_INDEX_GUESS = 0.25, 0.15
+"""A lone index that was not named is a card if the finder's score and the reader's best guess are above these."""
+MOST_TABLE_UNREAD, MOST_TABLE_NAMED = 0.12, 0.4
+"""The share of a card's place that may look like bare table."""
+SURE_BACK, SURE_FACE, ON_CARD = 0.5, 0.6, 0.45
+"""Probabilities in the finder's surface map."""
+LEAST_BACK, LEAST_BACK_BEYOND, LEAST_FACE = 0.08, 0.04, 0.045
+"""The smallest patches that count, as shares of a card: a back, its part beyond the faces, and an unnamed face."""
+GAP_PITCHES = 1.6
+"""A step of more than this many pitches has passed over a card."""
+SAME_PLACE_ALONG, SAME_PLACE = 0.1, 0.15
+"""Cards that are closer than this, in card widths along the row and in any direction, lie in one place."""
+STRIP_START, STRIP_END, STRIP_BREADTH = 0.12, 0.3, 0.6
+"""The strip after a row, in cards: from the last card's edge, into the next card's place, and across the row."""
+OFF_COLOUR, MOST_OFF_COLOUR = 50, 0.3
+"""Table is clear if less than this share of it differs from the rest by so many grey levels."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +73,9 @@ class Placed:
 
     def reading(self, picture: str = "") -> CardReading:
         x, y, width, height = (round(float(v)) for v in (*self.top_left, *self.size))
-        nearest = self.index.nearest() if self.index and "?" in self.card else {}
+        nearest = {}
+        if self.index and "?" in self.card:
+            nearest = self.index.nearest()
         return CardReading(
             card=self.card,
             confidence=round(self.confidence, 4),
@@ -52,36 +85,54 @@ class Placed:
         )
 
 
+def _inset(index: Index, card: Array) -> Array:
+    """Returns how far an index lies from its card's side and top."""
+    if index.layout == "beside":
+        return np.asarray(np.minimum(index.span * np.array([1.1, 0.7]), card * [0.35, 0.3]))
+    return np.asarray(np.minimum(index.span * np.array([0.6, 1.15]), card * [0.2, 0.3]))
+
+
 def _place(index: Index, card: Array) -> Placed:
-    """Where the card lies, to within about a tenth of its width, from one of its indices."""
-    down = index.down if abs(index.down).max() < 0.95 else np.round(index.down)
+    """Returns where the card lies, to within about a tenth of its width, from one of its indices."""
+    down = index.down
+    if abs(down).max() >= SQUARE:
+        down = np.round(down)
     right = np.array([down[1], -down[0]])
     centre = index.at
     if index.corner != "centre":
-        beside = index.layout == "beside"
-        inset = np.minimum(
-            index.span * np.array([1.1, 0.7] if beside else [0.6, 1.15]), card * [0.35 if beside else 0.2, 0.3]
-        )
-        side = 1 if index.corner == "left" else -1
-        centre = centre + right * side * (card[0] / 2 - inset[0]) + down * (card[1] / 2 - inset[1])
+        across, along = card / 2 - _inset(index, card)
+        if index.corner == "right":
+            across = -across
+        centre = centre + right * across + down * along
     return Placed(centre, np.abs(right) * card[0] + np.abs(down) * card[1], *index.named(), index)
 
 
 def _same_card(ours: Placed, theirs: Placed, width: float) -> float | None:
-    """How badly two indices fit as different corners of one card; None if they cannot be."""
+    """Returns how badly two indices fit as different corners of one card, or None if they cannot be."""
     assert ours.index
     assert theirs.index
     facing = float(ours.index.down @ theirs.index.down)
-    apart = float(np.hypot(*(ours.centre - theirs.centre))) / width
-    if abs(facing) < 0.8 or (facing > 0 and np.hypot(*(ours.index.at - theirs.index.at)) < 0.45 * width):
+    if abs(facing) < PARALLEL:
         return None
-    alike = all("?" in (a, b) or a == b for a, b in zip(ours.card, theirs.card, strict=False))
-    likeliest = ours.index.best[0] == theirs.index.best[0]
-    return apart + 0.15 * (not likeliest) if apart < (0.4 if likeliest else 0.22 if alike else 0.1) else None
+    if facing > 0 and np.hypot(*(ours.index.at - theirs.index.at)) < NEAREST_TOP_CORNERS * width:
+        return None
+    if ours.index.best[0] == theirs.index.best[0]:
+        reach, penalty = REACH_SAME_NAME, 0.0
+    elif all("?" in (a, b) or a == b for a, b in zip(ours.card, theirs.card, strict=False)):
+        reach, penalty = REACH_COMPATIBLE, OTHER_NAME_PENALTY
+    else:
+        reach, penalty = REACH_OTHER_NAME, OTHER_NAME_PENALTY
+    apart = float(np.hypot(*(ours.centre - theirs.centre))) / width
+    if apart >= reach:
+        return None
+    return apart + penalty
 
 
 def _corners(indices: list[Index], card: Array) -> list[Placed]:
-    """The next card's edge can make a left index look like a right one. A true one has company on its card."""
+    """Returns the card that each index implies.
+
+    The next card's edge can make a left index look like a right one, so a right one needs company on its card.
+    """
     corners = [_place(index, card) for index in indices]
     sides = [index.corner for index in indices]
     for n, index in enumerate(indices):
@@ -92,10 +143,13 @@ def _corners(indices: list[Index], card: Array) -> list[Placed]:
     return corners
 
 
-def group(indices: list[Index], card: Array) -> list[Placed]:
-    """Corners into cards. Two copies of a card lie in different places, so they stay two."""
-    corners = _corners([index for index in indices if 0.055 < index.span / card[1] < 0.55], card)
-    corners.sort(key=lambda corner: -corner.index.down[1] if corner.index else 0)
+def _uprightness(corner: Placed) -> float:
+    assert corner.index
+    return float(corner.index.down[1])
+
+
+def _by_card(corners: list[Placed], card: Array) -> list[list[Placed]]:
+    """Returns the corners of each physical card. The pairs that fit best are joined first."""
     centres = np.array([corner.centre for corner in corners]).reshape(-1, 2)
     near = np.linalg.norm(centres[:, None] - centres, axis=2) < card[0] / 2
     fits = [
@@ -106,40 +160,56 @@ def group(indices: list[Index], card: Array) -> list[Placed]:
     members = {n: [n] for n in range(len(corners))}
     for _, a, b in sorted(fits):
         ours, theirs = members[a], members[b]
-        if ours is not theirs and all(
-            _same_card(corners[x], corners[y], card[0] * 1.5) is not None for x in ours for y in theirs
-        ):
+        if ours is theirs:
+            continue
+        if all(_same_card(corners[x], corners[y], card[0] * 1.5) is not None for x, y in product(ours, theirs)):
             ours += theirs
             members |= dict.fromkeys(theirs, ours)
+    groups = {tuple(sorted(numbers)) for numbers in members.values()}
+    return [[corners[n] for n in numbers] for numbers in groups]
+
+
+def _stands_alone(index: Index, name: str) -> bool:
+    """Whether a single index shows that a card is there."""
+    if "?" not in name:
+        return True
+    # The lower corners of covered cards are often cut in half.
+    if index.upside_down or index.score <= LONE_INDEX_SCORE:
+        return False
+    return name != UNREAD or max(index.nearest().values()) > LONE_INDEX_GUESS
+
+
+def group(indices: list[Index], card: Array) -> list[Placed]:
+    """Takes indices and a card's size, and returns the physical cards. Two copies of a card stay two."""
+    least, most = SPAN_RANGE
+    corners = _corners([index for index in indices if least < index.span / card[1] < most], card)
+    corners.sort(key=_uprightness, reverse=True)
     cards = []
-    for numbers in {tuple(sorted(numbers)) for numbers in members.values()}:
-        seen = [index for n in numbers if (index := corners[n].index)]
-        index = seen[0]
-        for other in seen[1:]:
-            index = index.fused(other)
+    for seen in _by_card(corners, card):
+        index = reduce(Index.fused, [corner.index for corner in seen if corner.index])
         name, confidence = index.named()
-        ranks = {corners[n].card[0] for n in numbers} - {"?"}
+        ranks = {corner.card[0] for corner in seen} - {"?"}
         if len(ranks) > 1:
             name, confidence = UNREAD, 0.0
-        # The lower corners of covered cards are often cut in half; alone, only a whole one counts.
-        upright = index.down[1] > -0.5
-        if (
-            "?" not in name
-            or len(seen) > 1
-            or (upright and index.score > 0.25 and (name != UNREAD or max(index.nearest().values()) > 0.15))
-        ):
-            first = corners[numbers[0]]
-            cards.append(Placed(first.centre, first.size, name, confidence, index, whole=True))
+        if len(seen) > 1 or _stands_alone(index, name):
+            cards.append(Placed(seen[0].centre, seen[0].size, name, confidence, index, whole=True))
     return cards
 
 
 def _windows(mask: Image) -> Iterator[tuple[int, int, int, int]]:
-    """Left, top, right and bottom, around each band of the mask. None overlaps another."""
+    """Yields left, top, right and bottom, around each band of the mask. None overlaps another."""
     for band in row_bands(mask.max(axis=1), 2 * CONTEXT + 4):
         columns = np.flatnonzero(mask[band[0] : band[-1] + 1].any(axis=0))
         # On the network's own grid, so that it sees what it would in the whole area.
         left, top = (max(int(start) - CONTEXT, 0) // 4 * 4 for start in (columns[0], band[0]))
         yield left, top, int(columns[-1]) + 1 + CONTEXT, int(band[-1]) + 1 + CONTEXT
+
+
+def _step(before: Placed, after: Placed, way: Array) -> float | None:
+    """Returns the distance along a row from one card to the next, or None if either is only a patch."""
+    if before.whole and after.whole:
+        return float((after.top_left - before.top_left) @ way)
+    return None
 
 
 class Survey:
@@ -157,23 +227,25 @@ class Survey:
         self._cell = contract.SURFACE_STRIDE / scale
         points, scores, self._surface = self._search(recognizer, screen[y0:y1, x0:x1], scale)
         if taught:
-            self.cards = [
-                Placed(
-                    centre, self._card, *taught.name(cut_strip(screen, centre - self._card / 2, profile)), whole=True
-                )
-                for centre in self.outlined()
-            ]
+            self.cards = [self._by_sample(centre, taught, profile) for centre in self.outlined()]
         else:
-            points = points + self._origin
-            inside = np.array([any(holds(zone, pair[0]) for zone in self._zones) for pair in points], bool)
-            cards = group(recognizer.read_straightened(screen, points[inside], scores[inside]), self._card)
-            # A detail of a court picture can pass for an index, but its card would lie on bare table.
-            self.cards = [card for card in cards if self._on_table(card) < (0.12 if card.card == UNREAD else 0.4)]
-            self.cards += self._backs(self._surface[contract.BACK] > 0.5)
-        self.cards += self._unexplained(self._surface[contract.FACE] > 0.6)
+            self.cards = self._by_index(recognizer, points + self._origin, scores)
+            self.cards += self._backs(self._surface[contract.BACK] > SURE_BACK)
+        self.cards += self._unexplained(self._surface[contract.FACE] > SURE_FACE)
+
+    def _by_sample(self, centre: Array, taught: Taught, profile: ScreenLayout) -> Placed:
+        """Returns the card at this centre, named from the taught samples."""
+        name, confidence = taught.name(cut_strip(self._screen, centre - self._card / 2, profile))
+        return Placed(centre, self._card, name, confidence, whole=True)
+
+    def _by_index(self, recognizer: Recognizer, points: Array, scores: Array) -> list[Placed]:
+        """Takes the finder's candidates in the screen's pixels, and returns the face-up cards in the rows."""
+        inside = np.array([any(holds(zone, pair[0]) for zone in self._zones) for pair in points], bool)
+        indices = recognizer.read_straightened(self._screen, points[inside], scores[inside])
+        return [card for card in group(indices, self._card) if not self._is_phantom(card)]
 
     def _search(self, recognizer: Recognizer, area: Image, scale: float) -> tuple[Array, Array, Array]:
-        """Cloth with no edge in it holds no card, so the finder is shown only the rest."""
+        """Returns keypoints, scores and the surface map. Cloth with no edge in it is not shown to the finder."""
         cells = np.ceil(np.array(area.shape[1::-1]) / self._cell).astype(int)
         surface = np.zeros((4, *cells[::-1]), np.float32)
         surface[contract.TABLE] = 1
@@ -195,28 +267,38 @@ class Survey:
         return np.concatenate(points), np.concatenate(scores), surface
 
     def outlined(self) -> list[Array]:
-        """The cards' centres, found with no help from their indices."""
+        """Returns the cards' centres, found with no help from their indices."""
         # A card's true edge runs down the middle of the band that the map calls edge.
         inner = self._surface[contract.FACE] + self._surface[contract.BACK] + self._surface[contract.EDGE] / 2
-        on_card = cv2.resize(inner, None, fx=self._cell, fy=self._cell) > 0.45
+        on_card = cv2.resize(inner, None, fx=self._cell, fy=self._cell) > ON_CARD
         gap = max((zone.pitch or 0) - self._card[0] for zone in self._zones)
         bridge = np.ones((round(max(2 * self._cell, gap + 3 * self._cell)) | 1,) * 2, np.uint8)
         closed = cv2.morphologyEx(on_card.astype(np.uint8), cv2.MORPH_CLOSE, bridge, borderValue=0)
         return list(card_centres(closed, self._origin, self._zones, self._card))
 
+    def _is_phantom(self, card: Placed) -> bool:
+        """Whether a card would lie on bare table, as it does when a detail of a court picture passes for an index."""
+        if card.card == UNREAD:
+            return self._on_table(card) >= MOST_TABLE_UNREAD
+        return self._on_table(card) >= MOST_TABLE_NAMED
+
     def _on_table(self, card: Placed) -> float:
+        """Returns the share of a card's place that looks like bare table."""
         ends = (card.centre + np.outer([-0.45, 0.45], card.size) - self._origin) / self._cell
         (x0, y0), (x1, y1) = np.maximum(ends.round(), 0).astype(int)
         table = self._surface[contract.TABLE, y0:y1, x0:x1]
-        return float((table > 0.5).mean()) if table.size else 1.0
+        if not table.size:
+            return 1.0
+        return float((table > 0.5).mean())
 
     def _blobs(self, mask: Image, least: float) -> list[tuple[Array, Array]]:
-        """The top left and size of each patch of at least this share of a card."""
+        """Returns the top left and size of each patch of at least this share of a card."""
         stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)[2][1:]
-        large = stats[stats[:, 4] * self._cell**2 >= least * self._card.prod()]
+        large = stats[stats[:, cv2.CC_STAT_AREA] * self._cell**2 >= least * self._card.prod()]
         return [(row[:2] * self._cell + self._origin, row[2:4] * self._cell) for row in large]
 
     def _uncovered(self, mask: Image, slack: float) -> Image:
+        """Returns the mask without the cards found so far, each widened by `slack` card widths."""
         left = mask.astype(np.uint8)
         for card in self.cards:
             margin = slack * self._card[0]
@@ -226,53 +308,57 @@ class Survey:
         return left
 
     def _backs(self, mask: Image) -> list[Placed]:
-        """A court picture can pass for a back, but only a real one reaches out beyond the faces."""
-        beyond = [corner + size / 2 for corner, size in self._blobs(self._uncovered(mask, 0.03), 0.04)]
+        """Returns the cards that lie face down. Unlike a court picture, a back reaches out beyond the faces."""
+        beyond = [corner + size / 2 for corner, size in self._blobs(self._uncovered(mask, 0.03), LEAST_BACK_BEYOND)]
         return [
             Placed(corner + size / 2, size, BACK, 1.0)
-            for corner, size in self._blobs(mask, 0.08)
+            for corner, size in self._blobs(mask, LEAST_BACK)
             if any(((corner <= point) & (point <= corner + size)).all() for point in beyond)
         ]
 
     def _unexplained(self, mask: Image) -> list[Placed]:
-        """Card face that no index accounts for: a card is there, and cannot be named."""
+        """Returns an unread card for each patch of card face that no index accounts for."""
         left = cv2.morphologyEx(self._uncovered(mask, 0.1), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-        return [Placed(corner + size / 2, size) for corner, size in self._blobs(left, 0.045)]
+        return [Placed(corner + size / 2, size) for corner, size in self._blobs(left, LEAST_FACE)]
 
     def within(self, zone: CardRow) -> list[Placed]:
-        """In the order in which they were dealt, with an unread card in each gap."""
-        way = np.array(DIRECTIONS[zone.direction])
-        cards = sorted(
-            (card for card in self.cards if holds(zone, card.centre)), key=lambda card: float(card.centre @ way)
-        )
-        steps = [float((b.top_left - a.top_left) @ way) if a.whole and b.whole else None for a, b in pairwise(cards)]
-        pitch = zone.pitch or min((step for step in steps if step and step > 0.15 * self._card[0]), default=np.inf)
-        hand = cards[:1]
+        """Returns a row's cards in the order in which they were laid, with an unread card in each gap."""
+        way, width = np.array(DIRECTIONS[zone.direction]), self._card[0]
+        cards = [card for card in self.cards if holds(zone, card.centre)]
+        cards.sort(key=lambda card: float(card.centre @ way))
+        steps = [_step(before, card, way) for before, card in pairwise(cards)]
+        pitch = zone.pitch or min((step for step in steps if step and step > SAME_PLACE * width), default=np.inf)
+        row = cards[:1]
         for step, (before, card) in zip(steps, pairwise(cards), strict=True):
-            if step is not None and step > 1.6 * pitch:
-                hand.append(Placed((before.centre + card.centre) / 2, self._card))
-            elif (
-                step is not None
-                and step < 0.1 * self._card[0]
-                and np.abs(card.centre - before.centre).max() < 0.15 * self._card[0]
-            ):
+            if step is None:
+                row.append(card)
+            elif step > GAP_PITCHES * pitch:
+                row += [Placed((before.centre + card.centre) / 2, self._card), card]
+            elif step < SAME_PLACE_ALONG * width and np.abs(card.centre - before.centre).max() < SAME_PLACE * width:
                 # Two readings of one place: one of them is wrong.
-                hand[-1] = Placed(before.centre, self._card)
-                continue
-            hand.append(card)
-        return hand
+                row[-1] = Placed(before.centre, self._card)
+            else:
+                row.append(card)
+        return row
 
-    def clear_after(self, zone: CardRow, hand: list[Placed]) -> bool:
+    def clear_after(self, zone: CardRow, row: list[Placed]) -> bool:
         """Whether the strip that one more card would cover looks like the rest of the zone's table."""
-        if not hand:
+        if not row:
             return True
-        way, last = np.array(DIRECTIONS[zone.direction]), hand[-1]
-        depth = max(float(zone.pitch or 0) - float(np.abs(way) @ self._card), 0) + 0.3 * self._card[0]
-        strip = np.where(way != 0, depth - 0.12 * self._card[0], self._card * 0.6)
-        centre = last.centre + way * (last.size / 2 + 0.12 * self._card[0] + strip / 2)
+        way, last = np.array(DIRECTIONS[zone.direction]), row[-1]
+        gap = max(float(zone.pitch or 0) - float(np.abs(way) @ self._card), 0)
+        start, end = STRIP_START * self._card[0], gap + STRIP_END * self._card[0]
+        strip = np.where(way != 0, end - start, self._card * STRIP_BREADTH)
+        centre = last.centre + way * (last.size / 2 + start + strip / 2)
         (x0, y0), (x1, y1) = np.maximum([centre - strip / 2, centre + strip / 2], 0).astype(int)
         patch = self._screen[y0:y1:2, x0:x1:2].reshape(-1, 3)
+        if not len(patch):
+            return False
+        off_colour = np.abs(patch - self._table_colour(zone)).max(axis=1) > OFF_COLOUR
+        return bool(off_colour.mean() < MOST_OFF_COLOUR)
+
+    def _table_colour(self, zone: CardRow) -> Array:
+        """Returns the median colour round the rim of a row's box."""
         x, y, width, height = zone.box
-        rim = self._screen[y : y + height : 3, x : x + width : 3]
-        table = np.median(np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]]), axis=0)
-        return bool(len(patch)) and bool((np.abs(patch - table).max(axis=1) > 50).mean() < 0.3)
+        area = self._screen[y : y + height : 3, x : x + width : 3]
+        return np.asarray(np.median(np.concatenate([area[0], area[-1], area[:, 0], area[:, -1]]), axis=0))
