@@ -11,9 +11,8 @@ from rig.console import writer
 from rig.console.workspace import Workspace, slug
 from rig.errors import InputError
 from rig.files import toml
-from rig.games.blackjack.profile import Profile
 from rig.schema.bench import Bench, CameraSettings
-from rig.table.schema.profile import TableProfile
+from rig.stations import station_for
 
 M = TypeVar("M", bound=BaseModel)
 Draft = dict[str, Any]
@@ -40,14 +39,15 @@ def _plain(path: Path) -> Draft:
     return draft
 
 
-def profile_model(profile: Draft) -> type[Profile | TableProfile]:
-    return TableProfile if {"seats", "board", "table"} & set(profile) else Profile
+def profile_model(profile: Draft) -> type[BaseModel]:
+    model: type[BaseModel] | None = station_for(profile).profile_type(profile)
+    assert model
+    return model
 
 
 def open_draft(workspace: Workspace, name: str) -> Draft:
     bench, profile = map(_plain, places(workspace, {"file": name}))
-    kind = "table" if profile_model(profile) is TableProfile else "cabinet"
-    return {"file": name, "kind": kind, "bench": bench, "profile": profile}
+    return {"file": name, "kind": station_for(profile).kind, "bench": bench, "profile": profile}
 
 
 def places(workspace: Workspace, draft: Draft) -> tuple[Path, Path]:

@@ -58,7 +58,7 @@ def run_routes(workspace: Workspace, bench: Workbench, runner: Runner) -> APIRou
             if order.command == "watch":
                 films.refuse_while_adding()
             stations = load_stations(workspace.path(order.bench))
-            machine = next(station[1].name for station in (stations.cabinet, stations.table) if station)
+            machine = stations.parts[0].profile.name
             arguments, name = order.arguments(workspace), new_name(workspace.root / "runs", slug(machine)).name
             bench.close()
             runner.run = Run(workspace.root, arguments, name, stations)

@@ -3,8 +3,9 @@
 import base64
 import re
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any, get_args
 
 import cv2
@@ -27,6 +28,7 @@ from rig.record.visit import read_result
 from rig.schema.bench import ActuatorSettings
 from rig.schema.cards import BACK, JOKER, parse_card
 from rig.schema.regions import Side
+from rig.stations import CABINET, TABLE, station_for
 from rig.table.schema.profile import ChipColour, TableProfile
 from rig.table.vision.zones import TableReader
 from rig.training import teach
@@ -60,6 +62,35 @@ def _read_table(draft: Draft, picture: Image) -> Draft:
     return {"readings": overlay.by_zone(TableReader(table, "full").read(picture, dict(table.boxes())))}
 
 
+def _read_screen(draft: Draft, screen: Image) -> Draft:
+    known = _layout(draft)
+    reading = ScreenReader(known, "full").read(screen)
+    readings = {}
+    if reading:
+        readings = overlay.by_region(reading)
+    lit = {f"options.{name}": lamp for name, lamp in known.options.items()}
+    lit |= {f"hands[{n}].marker": zone.marker for n, zone in enumerate(known.hands, 1) if zone.marker}
+    colours = {name: lamps.hexadecimal(sample(crop(screen, lamp.box), lamp.sample)) for name, lamp in lit.items()}
+    return {"readings": readings, "colours": colours}
+
+
+@dataclass(frozen=True)
+class StationSetup:
+    """How the pages set up one kind of station."""
+
+    study_type: type[layout.Study | TableStudy]
+    propose: Callable[[Any], tuple[Draft, list[str]]]
+    """Takes a study. Returns the parts of a profile that it found, and the names of those that it did not."""
+    read: Callable[[Draft, Image], Draft]
+    """Reads a picture by a profile's draft."""
+
+
+SETUPS = {
+    CABINET.kind: StationSetup(layout.Study, layout.propose, _read_screen),
+    TABLE.kind: StationSetup(TableStudy, propose_table, _read_table),
+}
+
+
 def device_routes(workspace: Workspace, bench: Workbench, runner: Runner) -> APIRouter:
     router = APIRouter(prefix="/api/setup")
 
@@ -70,7 +101,8 @@ def device_routes(workspace: Workspace, bench: Workbench, runner: Runner) -> API
         size: Annotated[tuple[Side, Side] | None, Field] = None,
     ) -> None:
         runner.refuse_if_running()
-        bench.open_camera(drafts.camera_of(camera, workspace), size, table)
+        kind = TABLE.kind if table else CABINET.kind
+        bench.open_camera(drafts.camera_of(camera, workspace), size, SETUPS[kind].study_type)
 
     @router.post("/corners")
     def aim(corners: Annotated[Any, Field], resize: Annotated[bool, Field] = True) -> None:
@@ -138,19 +170,13 @@ def draft_routes(workspace: Workspace, bench: Workbench) -> APIRouter:
     def propose() -> Draft:
         study = bench.study()
         assert study
-        parts, missing = propose_table(study) if isinstance(study, TableStudy) else layout.propose(study)
+        setup = next(setup for setup in SETUPS.values() if isinstance(study, setup.study_type))
+        parts, missing = setup.propose(study)
         return {"parts": parts, "missing": missing}
 
     @router.post("/read")
     def read(profile: Annotated[Draft, Field], number: Annotated[int | None, Field] = None) -> Draft:
-        if drafts.profile_model(profile) is TableProfile:
-            return _read_table(profile, bench.screen(number))
-        known, screen = _layout(profile), bench.screen(number)
-        reading = ScreenReader(known, "full").read(screen)
-        lit = {f"options.{name}": lamp for name, lamp in known.options.items()}
-        lit |= {f"hands[{n}].marker": zone.marker for n, zone in enumerate(known.hands, 1) if zone.marker}
-        colours = {name: lamps.hexadecimal(sample(crop(screen, lamp.box), lamp.sample)) for name, lamp in lit.items()}
-        return {"readings": overlay.by_region(reading) if reading else {}, "colours": colours}
+        return SETUPS[station_for(profile).kind].read(profile, bench.screen(number))
 
     @router.post("/phrases")
     def collect_phrases(profile: Annotated[Draft, Field]) -> list[dict[str, str | None]]:

@@ -27,7 +27,7 @@ class Workbench:
         self._actuator: Actuator | None = None
         self._studying, self._wiring = threading.Lock(), threading.Lock()
         self._study: tuple[list[Image], Study | TableStudy] | None = None
-        self._is_table = False
+        self._study_type: type[Study | TableStudy] = Study
         self.piles: list[Pile] = []
 
     @property
@@ -37,9 +37,11 @@ class Workbench:
         self._preview.wanted_at = time.monotonic()
         return self._preview
 
-    def open_camera(self, settings: CameraSettings, size: tuple[int, int] | None, is_table: bool = False) -> None:
+    def open_camera(
+        self, settings: CameraSettings, size: tuple[int, int] | None, study_type: type[Study | TableStudy]
+    ) -> None:
         self._close_camera()
-        self._is_table = is_table
+        self._study_type = study_type
         self._preview = Preview(settings, size)
 
     def screen(self, number: int | None) -> Image:
@@ -57,7 +59,8 @@ class Workbench:
         if not self._studying.acquire(wait):
             return None
         try:
-            kept, study = self.preview.kept, self.studied or (TableStudy if self._is_table else Study)(Recognizer())
+            kept = self.preview.kept
+            study = self.studied or self._study_type(Recognizer())
             self._study = kept, study
             while self._preview and len(study.screens) < len(kept):
                 study.add(kept[len(study.screens)])

@@ -136,7 +136,7 @@ class TableStation:
     # Profiles
 
     def profile_type(self, settings: Mapping[str, Any]) -> type[TableProfile] | None:
-        if "seats" in settings or "board" in settings:
+        if settings.keys() & {"table", "seats", "board"}:
             return TableProfile
         return None
 
