@@ -3,20 +3,26 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import cv2
+
+from rig.devices.attached import attached
 from rig.devices.camera import open_camera
 from rig.devices.clock import WallClock
 from rig.devices.frames import Camera, EndOfVideo, Frame
 from rig.errors import InputError, RigError
 from rig.files.settings import models_of
 from rig.pixels import Image
+from rig.record.folder import claim_folder
 from rig.report import annotate
 from rig.run.bench_checks import Check, check_disk
 from rig.run.devices import hold_bench
 from rig.run.station import Examination, FrameReader, StationBench
 from rig.schema.result import Exhibit
+from rig.stations import load_stations
 from rig.vision.screen import as_quad
 
 RATE_SECONDS = 2.0
@@ -110,3 +116,46 @@ def check_benches(parts: Sequence[StationBench[Any]], may_press: bool, out: Path
         for bench in benches:
             bench.check_station(may_press, out)
     return benches
+
+
+@dataclass(frozen=True, kw_only=True)
+class DoctorRequest:
+    bench_files: Sequence[Path]
+    may_press: bool
+    out: Path | None
+    """A new folder for each camera's view."""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    attached: dict[str, list[dict[str, str]]]
+    benches: list[BenchCheck]
+    views: list[Path]
+
+    @property
+    def has_problem(self) -> bool:
+        return any(check.status == "problem" for bench in self.benches for check in bench.checks)
+
+
+def _write_views(benches: Sequence[BenchCheck], folder: Path) -> list[Path]:
+    paths = []
+    for number, bench in enumerate(benches, 1):
+        image = bench.view()
+        if image is not None:
+            path = folder / f"view-{number}.jpg"
+            path.write_bytes(cv2.imencode(".jpg", image)[1].tobytes())
+            paths.append(path)
+    return paths
+
+
+def diagnose(request: DoctorRequest) -> Diagnosis:
+    """Lists what is plugged in, and checks the benches. Raises InputError for a bad file, and RigError if one is in use."""
+    parts = [at for path in request.bench_files for at in load_stations(path).parts]
+    devices = attached()
+    if request.out:
+        claim_folder(request.out, "doctor")
+    benches = check_benches(parts, request.may_press, request.out or Path("runs"))
+    views = []
+    if request.out:
+        views = _write_views(benches, request.out)
+    return Diagnosis(devices, benches, views)

@@ -49,12 +49,14 @@ COMMANDS: Mapping[str, Command | Group] = {
     "fleet": Command(
         "fleet:fleet", "Run a plan of jobs on benches, emulators and archives, and merge them into one report."
     ),
-    "doctor": Command("bench:doctor", "List cameras and ports, check a bench, and say what to do about each problem."),
+    "doctor": Command("doctor:doctor", "List cameras and ports, check a bench, and say what to do about each problem."),
     "calibrate": Command(
-        "bench:calibrate", "Measure a lens's distortion from views of a chessboard, and print it for the bench file."
+        "calibrate:calibrate",
+        "Measure a lens's distortion from views of a chessboard, and print it for the bench file.",
     ),
     "firmware": Command(
-        "bench:firmware", "Copy the firmware image for an Arduino Uno or Nano to this folder, and say how to flash it."
+        "firmware:firmware",
+        "Copy the firmware image for an Arduino Uno or Nano to this folder, and say how to flash it.",
     ),
     "read": Command("read:read", "Read the cards and chips in any picture, with no set-up."),
     "evaluate": Command("evaluate:evaluate", "Score the card recognizer on a labelled folder."),

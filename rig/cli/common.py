@@ -66,13 +66,6 @@ def print_table(headings: list[str], rows: list[list[object]]) -> None:
     Console(markup=False, highlight=False, emoji=False, width=width).print(table)
 
 
-def refuse(what: str, **options: object) -> None:
-    """Raises InputError if any of `options` was given, saying that it does not apply to `what`."""
-    for name, value in options.items():
-        if value:
-            raise InputError(f"--{name.replace('_', '-')} does not apply to {what}")
-
-
 def amount(option: str, text: str | None) -> Decimal | None:
     """Returns the amount that was typed for `option`, if any. Raises InputError, naming the option."""
     if text is None:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import asdict
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -10,49 +9,42 @@ import typer
 
 from rig.cli.common import Json, Out, console, print_json, print_table, warn
 from rig.errors import InputError
-from rig.judging import compare as comparing
-from rig.judging.compare import RunSummary
+from rig.judging.compare import Comparison, Trend
 from rig.record import manifest
-from rig.record.folder import claim_folder
-from rig.record.history import JOBS, is_fleet, read_fleet_result, runs_in
-from rig.record.visit import read_result
-from rig.report.comparison import write_comparison
+from rig.report.history import CompareRequest, compare_runs
 from rig.report.pages import percent
 from rig.schema.result import EXIT_CODES
 
 NAMES_PRINTED = 20
 
 
-def _summary(folder: Path) -> RunSummary:
-    label = folder.resolve().name
-    if not is_fleet(folder):
-        result = read_result(folder)
-        summary = RunSummary(label, result.began, result.build, result.verdict)
-        summary.add(result, folder.as_posix())
-        return summary
-    fleet = read_fleet_result(folder)
-    summary = RunSummary(label, fleet.began, fleet.build, fleet.verdict)
-    for job in (job for job in fleet.jobs if job.folder):
-        summary.add(read_result(at := folder / JOBS / job.name), at.as_posix(), job.name)
-    return summary
+def _trend_row(run: Trend) -> list[object]:
+    response = ""
+    if run.response is not None:
+        response = f"{run.response:.2f} s"
+    rates = [percent(run.pass_rate), percent(run.inconclusive_rate)]
+    return [run.run, run.build, run.verdict, run.rounds.played, *rates, response]
 
 
-def _summaries(folder: Path) -> list[RunSummary]:
-    if (runs := runs_in(folder)) == [folder]:
-        return [_summary(folder)]
-    summaries = []
-    for run in runs:
-        try:
-            summaries.append(_summary(run))
-        except InputError as error:
-            # If the last night crashed, the one before it must not speak for it.
-            warn(str(error))
-            summaries.append(RunSummary(run.name, _last_written(run), "", "rig-error"))
-    return sorted(summaries, key=lambda summary: summary.began)
-
-
-def _last_written(folder: Path) -> str:
-    return datetime.fromtimestamp(folder.stat().st_mtime, UTC).isoformat(timespec="seconds")
+def _print_comparison(comparison: Comparison) -> None:
+    headings = ["run", "build", "verdict", "rounds", "passed", "inconclusive", "response"]
+    print_table(headings, [_trend_row(run) for run in comparison.trend])
+    out = console()
+    changes_by_kind = {
+        "new": comparison.new,
+        "still failing": comparison.still_failing,
+        "not retested": comparison.not_retested,
+        "fixed": comparison.fixed,
+    }
+    for kind, changes in changes_by_kind.items():
+        for change in changes:
+            words = (kind, change.job, change.clause, change.case, change.note or change.summary)
+            out.print("  ".join(word for word in words if word))
+    if comparison.never_reached:
+        out.print(f"Never reached: {', '.join(comparison.never_reached)}")
+    if comparison.changed:
+        out.print(f"Changed on the rig's side: {', '.join(comparison.changed)}")
+    out.print(comparison.reason)
 
 
 def compare(
@@ -65,48 +57,34 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Show what is new, fixed and still failing in the last run, and the trends. Exits 1 if a failure is new."""
-    summaries = [summary for folder in runs for summary in _summaries(folder)]
-    latest = summaries[-1]
-    if builds:
-        for summary in (summary for summary in summaries if summary.counts and not summary.build):
-            raise InputError(f"{summary.label}: has no build label; runs are given one with --build")
-        summaries = comparing.by_build(summaries)
-    if len(summaries) < 2:
-        raise InputError(f"there is only one {'build' if builds else 'run'}, so nothing to compare it with")
-    if latest.games and (before := {game for o in summaries[:-1] for game in o.games}) and not before & latest.games:
-        raise InputError(f"{latest.label} is of {', '.join(sorted(latest.games))}, and no earlier run is")
-    comparison, folder = comparing.compare(summaries), claim_folder(out, "compare")
-    write_comparison(folder, comparison)
+    comparison, folder = compare_runs(CompareRequest(runs=runs, builds=builds, out=out, warn=warn))
     if as_json:
         print_json(comparison.model_dump(mode="json") | {"folder": str(folder)})
-        raise typer.Exit(comparison.exit_code)
-    print_table(
-        ["run", "build", "verdict", "rounds", "passed", "inconclusive", "response"],
-        [
-            [
-                r.run,
-                r.build,
-                r.verdict,
-                r.rounds.played,
-                percent(r.pass_rate),
-                percent(r.inconclusive_rate),
-                "" if r.response is None else f"{r.response:.2f} s",
-            ]
-            for r in comparison.trend
-        ],
-    )
-    for kind in ("new", "still_failing", "not_retested", "fixed"):
-        for change in getattr(comparison, kind):
-            words = (kind.replace("_", " "), change.job, change.clause, change.case, change.note or change.summary)
-            console().print("  ".join(filter(None, words)))
-    for title, names in (
-        ("Never reached", comparison.never_reached),
-        ("Changed on the rig's side", comparison.changed),
-    ):
-        if names:
-            console().print(f"{title}: {', '.join(names)}")
-    console().print(f"{comparison.reason}\nReport: {folder / 'report.html'}")
+    else:
+        _print_comparison(comparison)
+        console().print(f"Report: {folder / 'report.html'}")
     raise typer.Exit(comparison.exit_code)
+
+
+def _print_names(kind: str, names: list[str]) -> None:
+    for name in names[:NAMES_PRINTED]:
+        console().print(f"{kind}: {name}")
+    if len(names) > NAMES_PRINTED:
+        console().print(f"{kind}: and {len(names) - NAMES_PRINTED} more")
+
+
+def _print_verification(found: manifest.Verification, as_filed: bool) -> None:
+    out = console()
+    _print_names("changed", found.changed)
+    _print_names("missing", found.missing)
+    _print_names("added", found.added)
+    if not as_filed:
+        out.print("the manifest is not the one whose digest was filed")
+    if found.intact and as_filed:
+        out.print(f"INTACT: {found.files} files")
+    else:
+        out.print(f"ALTERED: {found.files} files")
+    out.print(f"Evidence digest: {found.digest}")
 
 
 def verify(
@@ -121,16 +99,11 @@ def verify(
     if digest is not None and not re.fullmatch(r"[0-9a-f]{16,64}", wanted):
         raise InputError("--digest: give 16 to 64 hexadecimal digits")
     found = manifest.verify(run)
-    intact = found.intact and found.digest.startswith(wanted)
+    as_filed = found.digest.startswith(wanted)
+    intact = found.intact and as_filed
     if as_json:
         print_json({"intact": intact} | asdict(found))
     else:
-        for kind, names in (("changed", found.changed), ("missing", found.missing), ("added", found.added)):
-            for name in names[:NAMES_PRINTED] + [f"and {len(names) - NAMES_PRINTED} more"] * (
-                len(names) > NAMES_PRINTED
-            ):
-                console().print(f"{kind}: {name}")
-        if not found.digest.startswith(wanted):
-            console().print("the manifest is not the one whose digest was filed")
-        console().print(f"{'INTACT' if intact else 'ALTERED'}: {found.files} files\nEvidence digest: {found.digest}")
-    raise typer.Exit(0 if intact else EXIT_CODES["rig-error"])
+        _print_verification(found, as_filed)
+    if not intact:
+        raise typer.Exit(EXIT_CODES["rig-error"])

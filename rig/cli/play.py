@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rig.cli import visit as typed
-from rig.cli.common import Json, Models, Out, amount, conclude, console, round_progress, stop_on_termination, warn
+from rig.cli.common import (
+    Build,
+    Json,
+    Models,
+    Out,
+    amount,
+    conclude,
+    console,
+    round_progress,
+    stop_on_termination,
+    warn,
+)
 from rig.cli.machines import Cards, Fault, Game, Seed, Skin
 from rig.errors import InputError
 from rig.run.requests import ReplayRequest, RunRequest, WatchRequest
@@ -30,7 +41,6 @@ Suite = Annotated[str | None, typer.Option(metavar="NAME", help="A built-in scri
 Cover = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Seek the rare cases, until each was seen N times.")
 ]
-Build = Annotated[str, typer.Option(metavar="LABEL", help="The machine's software build, for `rig compare`.")]
 Budget = Annotated[
     str | None, typer.Option(metavar="SIZE", help="Prune the frames of sound rounds to stay within this, as in 2GB.")
 ]
