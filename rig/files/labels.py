@@ -10,7 +10,7 @@ import yaml
 from rig.errors import InputError
 from rig.files.pictures import PICTURE_SUFFIXES
 from rig.files.text import MEGABYTE, read_text
-from rig.schema.cards import JOKER, card_named, parse_card, words
+from rig.schema.cards import BACK, JOKER, card_named, parse_card, words
 
 LARGEST = 100 * MEGABYTE
 
@@ -29,7 +29,11 @@ class Labelled:
 def _card(text: str) -> str:
     if text.lower() == JOKER:
         return JOKER
-    return parse_card(text[:-1] + "S")[0] + "?" if text.endswith("?") else parse_card(text)
+    if text.endswith("?"):
+        # Any suit will do, to have the rank checked.
+        rank = parse_card(text[:-1] + "S")[0]
+        return f"{rank}?"
+    return parse_card(text)
 
 
 def _from_lines(path: Path, group: str) -> Iterator[Labelled]:
@@ -38,69 +42,104 @@ def _from_lines(path: Path, group: str) -> Iterator[Labelled]:
             continue
         try:
             entry = json.loads(line)
-            labelled = Labelled(
-                path.parent / entry["image"].replace("\\", "/"), tuple(map(_card, words(entry["cards"]))), group
-            )
+            image = path.parent / entry["image"].replace("\\", "/")
+            cards = tuple(_card(word) for word in words(entry["cards"]))
         except (KeyError, TypeError, AttributeError):
             raise InputError(f'{path}, line {number}: expected {{"image": "a.jpg", "cards": ["AS"]}}') from None
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
-        if not labelled.image.is_file():
-            raise InputError(f"{path}, line {number}: no such picture as {labelled.image}")
-        yield labelled
+        if not image.is_file():
+            raise InputError(f"{path}, line {number}: no such picture as {image}")
+        yield Labelled(image, cards, group)
+
+
+def _names_in_yaml(path: Path) -> dict[int, str] | None:
+    try:
+        settings = yaml.safe_load(read_text(path))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not valid YAML: {error}") from None
+    if not isinstance(settings, dict):
+        return None
+    names = settings.get("names")
+    if isinstance(names, list):
+        names = dict(enumerate(names))
+    if not isinstance(names, dict):
+        return None
+    return {int(number): str(name) for number, name in names.items()}
 
 
 def _class_names(folder: Path) -> dict[int, str] | None:
+    """Returns a YOLO set's classes by number, from a file in its folder or in the one above."""
     for place in (folder, folder.resolve().parent):
         for path in sorted(place.glob("*.y*ml")):
-            try:
-                settings = yaml.safe_load(read_text(path))
-            except yaml.YAMLError as error:
-                raise InputError(f"{path}: not valid YAML: {error}") from None
-            names = settings.get("names") if isinstance(settings, dict) else None
-            if isinstance(names, list | dict):
-                return {
-                    int(n): str(name) for n, name in (names.items() if isinstance(names, dict) else enumerate(names))
-                }
+            names = _names_in_yaml(path)
+            if names is not None:
+                return names
         for path in (place / "classes.txt", place / "labels" / "classes.txt", *sorted(place.glob("*.names"))):
             if path.is_file():
                 return dict(enumerate(line.strip() for line in read_text(path).splitlines() if line.strip()))
     return None
 
 
+def _label_file(image: Path, folder: Path) -> Path:
+    """It is in a `labels` folder that mirrors `images`, or else beside the picture."""
+    mirrored = folder
+    for part in image.relative_to(folder).with_suffix(".txt").parts:
+        if part == "images":
+            part = "labels"
+        mirrored /= part
+    if mirrored.is_file():
+        return mirrored
+    return image.with_suffix(".txt")
+
+
+def _keypoints(numbers: list[float]) -> tuple[float, ...]:
+    """Takes what follows a label's box. Each of the two points may come with its visibility, which is dropped."""
+    if len(numbers) == 6:
+        rank_x, rank_y, _, suit_x, suit_y, _ = numbers
+        return rank_x, rank_y, suit_x, suit_y
+    return tuple(numbers)
+
+
 def _from_yolo(image: Path, folder: Path, names: dict[int, str]) -> Labelled:
-    parts = image.relative_to(folder).with_suffix(".txt").parts
-    mirrored = folder.joinpath(*("labels" if part == "images" else part for part in parts))
-    path = mirrored if mirrored.is_file() else image.with_suffix(".txt")
-    cards, keypoints = [], []
-    for number, line in enumerate(read_text(path).splitlines() if path.is_file() else (), 1):
-        if not (cells := line.split()):
+    path = _label_file(image, folder)
+    lines = []
+    if path.is_file():
+        lines = read_text(path).splitlines()
+    cards = []
+    keypoints = []
+    for number, line in enumerate(lines, 1):
+        cells = line.split()
+        if not cells:
             continue
         try:
-            name, numbers = names[int(float(cells[0]))], [float(cell) for cell in cells[5:]]
+            name = names[int(float(cells[0]))]
+            after_box = [float(cell) for cell in cells[5:]]
         except (ValueError, KeyError, OverflowError):
             raise InputError(
                 f"{path}, line {number}: expected a class from 0 to {max(names)}, and then numbers"
             ) from None
-        if (card := card_named(name)) is None:
+        card = card_named(name)
+        if card is None:
             raise InputError(f"{path}, line {number}: the class {name!r} is not a card")
-        if card != "back":
+        if card != BACK:
             cards.append(card)
-            keypoints.append(tuple(numbers[:2] + numbers[3:5] if len(numbers) == 6 else numbers))
+            keypoints.append(_keypoints(after_box))
     return Labelled(image, tuple(cards), folder.resolve().name, per_corner=True, keypoints=tuple(keypoints))
 
 
 def load_labelled(folder: Path) -> list[Labelled]:
+    """Returns every picture in and under the folder, with its cards. Raises InputError if none has a card."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
+    found: list[Labelled] = []
     lists = sorted(folder.rglob("labels.jsonl"))
-    found = [entry for path in lists for entry in _from_lines(path, path.resolve().parent.name)]
+    for path in lists:
+        found += _from_lines(path, path.resolve().parent.name)
     if not lists and (names := _class_names(folder)):
-        found = [
-            _from_yolo(path, folder, names)
-            for path in sorted(folder.rglob("*"))
-            if path.suffix.lower() in PICTURE_SUFFIXES
-        ]
+        for path in sorted(folder.rglob("*")):
+            if path.suffix.lower() in PICTURE_SUFFIXES:
+                found.append(_from_yolo(path, folder, names))
     if not any(entry.cards for entry in found):
         raise InputError(
             f"{folder}: no labelled cards; expected labels.jsonl, or YOLO labels with data.yaml or classes.txt"

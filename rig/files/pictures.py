@@ -26,6 +26,7 @@ def _eight_bit(picture: Picture.Image) -> Picture.Image:
 
 
 def read_picture(path: Path) -> Image:
+    """Raises InputError if the file is missing, too large or not a picture."""
     too_large = InputError(f"{path}: over the limit of {MOST_PIXELS // 10**6} megapixels")
     try:
         with warnings.catch_warnings(action="ignore"), Picture.open(path, formats=_FORMATS) as picture:

@@ -17,4 +17,7 @@ def profile_path(file: Path, bench: Bench) -> Path:
 
 
 def models_of(bench: Bench) -> Path | None:
-    return Path(bench.models) if bench.models else None
+    """Returns the folder of the bench's own models, or None for the shipped ones."""
+    if not bench.models:
+        return None
+    return Path(bench.models)

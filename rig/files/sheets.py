@@ -8,6 +8,9 @@ from pathlib import Path
 
 from rig.errors import InputError
 
+SEPARATORS = ",;\t|"
+MOST_TITLE_LINES = 50
+
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""
 Headings = Mapping[str, tuple[str, ...]]
@@ -15,8 +18,12 @@ Headings = Mapping[str, tuple[str, ...]]
 
 
 def heading(cell: str, headings: Headings) -> str:
+    """Returns the name of the column that the cell heads, or else the cell's bare word."""
     word = re.sub(r"\(.*?\)|[\W_]", "", cell.casefold())
-    return next((name for name, spellings in headings.items() if word in spellings), word)
+    for name, spellings in headings.items():
+        if word in spellings:
+            return name
+    return word
 
 
 def _rows(path: Path, text: str, delimiter: str) -> list[Row]:
@@ -28,11 +35,18 @@ def _rows(path: Path, text: str, delimiter: str) -> list[Row]:
 
 
 def from_headings(path: Path, text: str, headings: Headings) -> tuple[int, list[Row]]:
-    """The rows from the one that has the most known headings, under whichever separator, and how many it has."""
-    found = []
-    for delimiter in ",;\t|":
-        rows = _rows(path, text, delimiter)
-        for place, (_, cells) in enumerate(rows[:50]):
-            found.append((len({heading(cell, headings) for cell in cells} & set(headings)), -place, rows[place:]))
-    known, _, rows = max(found, key=lambda entry: entry[:2], default=(0, 0, []))
-    return known, rows
+    """Returns how many known headings the best row has, and the rows from that one on.
+
+    Each separator is tried. The best row has the most known headings, and of equals it is the highest.
+    """
+    best_score = (0, -MOST_TITLE_LINES)
+    best_rows: list[Row] = []
+    for separator in SEPARATORS:
+        rows = _rows(path, text, separator)
+        for place, (_, cells) in enumerate(rows[:MOST_TITLE_LINES]):
+            known = {heading(cell, headings) for cell in cells} & set(headings)
+            score = (len(known), -place)
+            if score > best_score:
+                best_score = score
+                best_rows = rows[place:]
+    return best_score[0], best_rows

@@ -15,6 +15,8 @@ from rig.files.text import read_text
 
 M = TypeVar("M", bound=BaseModel)
 Place = tuple[int | str, ...]
+"""Where a value is: the keys and the places in lists that lead to it."""
+ERRORS_SHOWN = 5
 
 
 def _models(annotation: Any) -> Iterator[type[BaseModel]]:
@@ -32,10 +34,13 @@ def _known_keys(model: type[BaseModel], place: Place) -> list[str]:
 
 
 def cause(model: type[BaseModel], error: Mapping[str, Any]) -> str:
+    """Returns one of pydantic's errors in a user's words."""
     if error["type"] == "extra_forbidden":
         known = _known_keys(model, error["loc"])
         close = difflib.get_close_matches(str(error["loc"][-1]).lower(), known, 1)
-        return "unknown key; " + (f"did you mean `{close[0]}`?" if close else f"the keys are {', '.join(known)}")
+        if close:
+            return f"unknown key; did you mean `{close[0]}`?"
+        return f"unknown key; the keys are {', '.join(known)}"
     if error["type"] == "missing":
         return "missing"
     if error["type"] == "value_error":
@@ -45,50 +50,81 @@ def cause(model: type[BaseModel], error: Mapping[str, Any]) -> str:
     return f"{error['msg'].replace('Input should', 'should')}, not {error['input']!r:.60}"
 
 
-def _line(text: str, place: Place) -> int | None:
-    """The line of the deepest part of `place` that can be found."""
-    lines, at, found = text.splitlines(), 0, None
+def _lines_with_key(lines: list[str], key: str, first: int) -> list[int]:
+    """The indices of the lines, from `first` on, that name the key in a heading or give it a value."""
+    name = re.escape(key)
+    in_heading = rf"\[+([\w.]+\.)?{name}[.\]]"
+    assigned = rf"([\w.]+\.|[^#]*[{{,]\s*)?{name}\s*[=.]"
+    pattern = re.compile(rf"\s*({in_heading}|{assigned})")
+    return [index for index in range(first, len(lines)) if pattern.match(lines[index])]
+
+
+def _line_number(text: str, place: Place) -> int | None:
+    """Returns the line of the deepest part of `place` that can be found."""
+    lines = text.splitlines()
+    index = 0
+    number = None
     for part, following in zip(place, (*place[1:], None), strict=False):
         if isinstance(part, int):
             continue
-        key = rf"^\s*(\[+([\w.]+\.)?{re.escape(part)}[.\]]|([\w.]+\.|[^#]*[{{,]\s*)?{re.escape(part)}\s*[=.])"
-        hits = [n for n in range(at, len(lines)) if re.search(key, lines[n])]
-        skip = following if isinstance(following, int) and hits and "[[" in lines[hits[0]] else 0
-        if skip < len(hits):
-            at = hits[skip]
-            found = at + 1
-    return found
+        hits = _lines_with_key(lines, part, index)
+        if hits and isinstance(following, int) and "[[" in lines[hits[0]]:
+            # Each item of an array of tables has a heading of its own.
+            hits = hits[following:]
+        if hits:
+            index = hits[0]
+            number = index + 1
+    return number
 
 
 def _name(place: Place) -> str:
-    parts = [f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place if part != "[key]"]
-    return "".join(parts).lstrip(".")
+    """Returns it as in `round[2].deck`, counting from 1."""
+    name = ""
+    for part in place:
+        if isinstance(part, int):
+            name += f"[{part + 1}]"
+        elif part != "[key]":
+            name += f".{part}"
+    return name.lstrip(".")
+
+
+def _message(model: type[BaseModel], error: Mapping[str, Any], path: Path, text: str) -> str:
+    place = error["loc"]
+    if error["type"] == "missing":
+        # A key that is missing has no line, so its table's is given.
+        place = place[:-1]
+    line = _line_number(text, place)
+    where = str(path)
+    if line:
+        where += f", line {line}"
+    return ": ".join(part for part in (where, _name(error["loc"]), cause(model, error)) if part)
 
 
 def parse(path: Path) -> tuple[dict[str, Any], str]:
+    """Returns the file's values, with exact decimals, and its text. Raises InputError if it is not TOML."""
     text = read_text(path)
     try:
         return tomllib.loads(text, parse_float=Decimal), text
     except (ValueError, RecursionError) as error:
-        hint = "; it has curly quotes, and TOML takes only straight ones" if re.search("[“”]", text) else ""
-        raise InputError(f"{path}: not valid TOML: {error}{hint}") from None
+        message = f"{path}: not valid TOML: {error}"
+        if re.search("[“”]", text):
+            message += "; it has curly quotes, and TOML takes only straight ones"
+        raise InputError(message) from None
 
 
 def validate(model: type[M], data: object, path: Path, text: str) -> M:
+    """Returns the model of `data`. Raises InputError, with each error's line in `text`."""
     try:
         return model.model_validate(data)
     except ValidationError as invalid:
+        # Unknown keys come first, since a misspelt key is also reported as a missing one.
         errors = sorted(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
     # A list whose only item is wrong is also reported as too short, which would mislead.
     errors = [error for error in errors if error["type"] != "too_short"] or errors
-    lines = []
-    for error in errors[:5]:
-        line = _line(text, error["loc"][:-1] if error["type"] == "missing" else error["loc"]) if error["loc"] else None
-        parts = [f"{path}, line {line}" if line else str(path), _name(error["loc"]), cause(model, error)]
-        lines.append(": ".join(filter(None, parts)))
-    raise InputError("\n".join(lines))
+    raise InputError("\n".join(_message(model, error, path, text) for error in errors[:ERRORS_SHOWN]))
 
 
 def load(model: type[M], path: Path) -> M:
+    """Returns the model of a TOML file. Raises InputError, naming the line and the key."""
     data, text = parse(path)
     return validate(model, data, path, text)

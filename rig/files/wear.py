@@ -24,15 +24,18 @@ def wear_file(bench: Path) -> Path:
 
 
 def load_wear(path: Path) -> Counter[int]:
+    """Returns the operations of each channel, and none if there is no file yet. Raises InputError if it is damaged."""
+    if not path.exists():
+        return Counter()
     try:
-        return Counter(Wear.model_validate_json(read_text(path)).operations if path.exists() else {})
+        return Counter(Wear.model_validate_json(read_text(path)).operations)
     except ValidationError:
         raise InputError(f"{path}: not a count of relay operations; move it away to count from zero") from None
 
 
 def add_wear(path: Path, operations: Counter[int]) -> None:
+    total = load_wear(path) + operations
+    wear = Wear(operations=dict(sorted(total.items())))
     unfinished = path.with_suffix(".part")
-    unfinished.write_text(
-        Wear(operations=dict(sorted((load_wear(path) + operations).items()))).model_dump_json(indent=1)
-    )
+    unfinished.write_text(wear.model_dump_json(indent=1))
     unfinished.replace(path)

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from rig.devices.signals import uninterrupted
 from rig.errors import InputError, RigError
-from rig.fleet.child import NOT_STARTED, not_run
+from rig.fleet.child import broken_job, stopped_job
 from rig.fleet.local import run_locally
 from rig.fleet.tasks import Task, load_plan
 from rig.record.folder import claim_folder
@@ -49,7 +49,7 @@ class FleetRequest:
 
 
 def run_fleet(request: FleetRequest) -> tuple[FleetResult, Path]:
-    """Returns the merged result and its folder. A job that was stopped, or never reached, is in it as a rig error.
+    """Returns the merged result and its folder. A job that was stopped, or never reached, is in it as inconclusive.
 
     Raises InputError if the plan or the scheduler's settings are wrong, and RigError if the scheduler cannot be reached.
     """
@@ -64,15 +64,15 @@ def run_fleet(request: FleetRequest) -> tuple[FleetResult, Path]:
     with _runner(request, tasks) as run:
         folder = claim_folder(request.out, "fleet")
         (folder / JOBS).mkdir()
-        why_not_run = NOT_STARTED
+        unfinished: Callable[[Task], JobResult] = stopped_job
         try:
             run(tasks, (folder / JOBS).absolute(), note)
         except KeyboardInterrupt:
             pass  # the jobs that have ended are still reported
         except RigError as error:
-            why_not_run = str(error)
+            unfinished = partial(broken_job, reason=str(error))
         with uninterrupted(then_obey=False):
-            jobs = [ended.get(task.name) or not_run(task, why_not_run) for task in tasks]
+            jobs = [ended.get(task.name) or unfinished(task) for task in tasks]
             name = plan.name or request.plan_file.stem
             return write_fleet_reports(folder, name, began, request.build, jobs), folder
 

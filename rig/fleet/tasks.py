@@ -14,43 +14,70 @@ from rig.stations import check_script_file, load_stations
 
 
 @dataclass(frozen=True)
+class ScriptFile:
+    """It travels with its task, so that every host plays the same one."""
+
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
 class Task:
+    """One `rig` command. A job is one task, or for an archive one task to each run."""
+
     name: str
     arguments: tuple[str, ...]
     bench: str | None = None
-    script: tuple[str, bytes] | None = None
-    """Its name and its bytes. It travels with the task, so that every host plays the same one."""
+    script: ScriptFile | None = None
 
 
 def _beside(plan: Path, name: str) -> Path:
     return (plan.parent / Path(name).expanduser()).absolute()
 
 
-def _script(path: Path) -> tuple[str, bytes]:
+def _options(plan: Path, job: Job) -> list[str]:
+    given = job.model_dump(mode="json", exclude_none=True, exclude={"name", "bench", "emulator", "replay", "script"})
+    options = []
+    for key, value in given.items():
+        if key in ("profile", "models"):
+            value = _beside(plan, value)
+        options.append(f"--{key.replace('_', '-')}={value}")
+    return options
+
+
+def _script(plan: Path, job: Job) -> ScriptFile | None:
+    if job.suite and (job.script or job.suite not in SUITES):
+        raise InputError(f"give a script, or one of the suites {', '.join(SUITES)}")
+    if not job.script:
+        return None
+    path = _beside(plan, job.script)
     check_script_file(path)
-    return path.name, path.read_bytes()
+    return ScriptFile(path.name, path.read_bytes())
 
 
 def _replays(job: Job, archive: Path, options: list[str]) -> Iterator[Task]:
-    runs = [inner for run in runs_in(archive) for inner in (runs_in(run / JOBS) if is_fleet(run) else [run])]
+    runs = []
+    for run in runs_in(archive):
+        if is_fleet(run):
+            runs += runs_in(run / JOBS)
+        else:
+            runs.append(run)
     for run in runs:
         parts = [part for part in run.relative_to(archive).parts if part != JOBS]
-        yield Task(re.sub(r"[^\w.-]", "_", ".".join([job.name, *parts])), ("replay", str(run), *options))
+        name = re.sub(r"[^\w.-]", "_", ".".join([job.name, *parts]))
+        yield Task(name, ("replay", str(run), *options))
 
 
 def _tasks(path: Path, plan: FleetPlan, job: Job, build: str, benches_here: bool) -> Iterator[Task]:
-    given = job.model_dump(mode="json", exclude_none=True, exclude={"name", "bench", "emulator", "replay", "script"})
-    given |= {key: _beside(path, given[key]) for key in ("profile", "models") if key in given}
-    options = [f"--{key.replace('_', '-')}={value}" for key, value in given.items()]
-    if job.suite and (job.script or job.suite not in SUITES):
-        raise InputError(f"give a script, or one of the suites {', '.join(SUITES)}")
-    script = _script(_beside(path, job.script)) if job.script else None
+    options = _options(path, job)
+    script = _script(path, job)
     if job.replay:
         yield from _replays(job, _beside(path, job.replay), options)
     elif job.bench:
         # Another host's path is passed on as it was written: that host may run another system.
-        file = str(_beside(path, plan.benches[job.bench])) if benches_here else plan.benches[job.bench]
+        file = plan.benches[job.bench]
         if benches_here:
+            file = str(_beside(path, file))
             load_stations(Path(file))
         yield Task(job.name, ("run", file, *options, f"--build={build}"), job.bench, script)
     else:
@@ -58,7 +85,12 @@ def _tasks(path: Path, plan: FleetPlan, job: Job, build: str, benches_here: bool
 
 
 def load_plan(path: Path, build: str, benches_here: bool) -> tuple[FleetPlan, list[Task]]:
-    plan, tasks = toml.load(FleetPlan, path), list[Task]()
+    """Returns the plan and its tasks. Raises InputError, naming the job.
+
+    `benches_here` says that the bench files are on this computer, and so can be checked.
+    """
+    plan = toml.load(FleetPlan, path)
+    tasks: list[Task] = []
     for job in plan.job:
         try:
             tasks += _tasks(path, plan, job, build, benches_here)

@@ -52,6 +52,7 @@ class RunSummary:
     hashes: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def add(self, result: Result, folder: str, job: str = "") -> None:
+        """Takes in the result of the run, or of one of a fleet's jobs. `folder` is where its frames are."""
         cases: dict[int, tuple[str, int]] = {}
         repeats: Counter[str] = Counter()
         for round in result.round_list:
@@ -229,7 +230,10 @@ def _open_spells(runs: Sequence[RunSummary]) -> dict[Subject, Spell]:
 
 
 def _known_since(subject: Subject, spells: Mapping[Subject, Spell], earlier: Sequence[RunSummary]) -> Spell:
-    """A broken clause is not new for showing in another round, unless that is a scripted one which used to pass."""
+    """Returns the spell that this failure continues, which is empty if it is new.
+
+    A broken clause is not new for showing in another round, unless that is a scripted one which used to pass.
+    """
     if subject in spells:
         return spells[subject]
     if any(run.repeats_passed(subject) for run in earlier):
@@ -243,8 +247,12 @@ def _known_since(subject: Subject, spells: Mapping[Subject, Spell], earlier: Seq
 def _changed_inputs(before: RunSummary, latest: RunSummary) -> tuple[str, ...]:
     changed = []
     for (job, name), digest in latest.hashes.items():
-        if before.hashes.get((job, name), digest) != digest:
-            changed.append(f"{job}: {name}" if job else name)
+        if before.hashes.get((job, name), digest) == digest:
+            continue
+        if job:
+            changed.append(f"{job}: {name}")
+        else:
+            changed.append(name)
     return tuple(changed)
 
 
@@ -262,7 +270,10 @@ def _verdict(latest: RunSummary, found: Mapping[str, Sequence[Change]]) -> tuple
 
 
 def compare(runs: Sequence[RunSummary]) -> Comparison:
-    """The last run against all before it, so that a night which never reached a fault does not make it new."""
+    """Takes two runs or more, the oldest first, and returns what changed in the last.
+
+    It is held against all before it, so that a night which never reached a fault does not make that fault new.
+    """
     *earlier, latest = runs
     spells = _open_spells(earlier)
     found: dict[str, list[Change]] = {"new": [], "still_failing": [], "fixed": [], "not_retested": []}

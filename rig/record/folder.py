@@ -47,7 +47,7 @@ def new_name(folder: Path, name: str, suffix: str = "") -> Path:
 
 
 def claim_folder(path: Path | None, name: str) -> Path:
-    """An empty folder. Earlier evidence is never written over."""
+    """Returns an empty folder: `path`, or a new one under `runs`. Raises InputError if `path` holds anything."""
     path = path or new_name(Path("runs"), name)
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -60,15 +60,18 @@ def claim_folder(path: Path | None, name: str) -> Path:
 
 class RunFolder:
     def __init__(self, path: Path, resume: bool = False) -> None:
+        """With `resume`, the journal there is added to. Raises RigError, as each method does, if it cannot write."""
         self.path = path
         try:
             (path / "frames").mkdir(exist_ok=True)
             if resume:
                 self._reopen()
+                self._journal = (path / JOURNAL).open("ab", buffering=0)
+            else:
+                self._journal = (path / JOURNAL).open("xb", buffering=0)
             numbers = (int(frame.stem) for frame in (path / "frames").iterdir() if frame.stem.isdecimal())
             self._frames = count(max(numbers, default=0) + 1)
             self.size = sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
-            self._journal = (path / JOURNAL).open("ab" if resume else "xb", buffering=0)
             self._reserve = tempfile.TemporaryFile(buffering=0, dir=path)  # noqa: SIM115
             self._reserve.write(os.urandom(RESERVE))
         except OSError as error:
@@ -102,9 +105,12 @@ class RunFolder:
 
     def save_frame(self, frame: Frame) -> tuple[str, str]:
         """Returns the name in the folder, and the file's SHA-256."""
-        suffix, quality = ".jpg", [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY]
         if frame.lossless:
-            suffix, quality = ".png", []
+            suffix = ".png"
+            quality = []
+        else:
+            suffix = ".jpg"
+            quality = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY]
         data = frame.jpeg or cv2.imencode(suffix, frame.image, quality)[1].tobytes()
         name = f"frames/{next(self._frames):06}{suffix}"
         self.write(name, data)
@@ -121,7 +127,11 @@ class RunFolder:
             raise RigError(f"cannot write {self.path / name}: {error.strerror}") from error
 
     def size_of(self, name: str) -> int:
-        return (self.path / name).stat().st_size if (self.path / name).is_file() else 0
+        """Returns 0 for a file that is not there."""
+        file = self.path / name
+        if not file.is_file():
+            return 0
+        return file.stat().st_size
 
     def delete(self, name: str) -> None:
         self.size -= self.size_of(name)
@@ -136,6 +146,7 @@ class RunFolder:
 
 
 def frame_bytes(folder: Path, name: str, sha256: str | None = None) -> bytes:
+    """Returns a recorded frame's file. Raises InputError if it is missing, or does not have this hash."""
     path = folder / name
     if Path(name).parent != Path("frames") or not path.is_file():
         raise InputError(f"{folder}: the frame {name} is missing")
@@ -146,7 +157,9 @@ def frame_bytes(folder: Path, name: str, sha256: str | None = None) -> bytes:
 
 
 def decode(data: bytes) -> Image:
-    image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
+    image = None
+    if data:
+        image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     if image is None:
         raise InputError("a recorded frame is not a picture")
     return image

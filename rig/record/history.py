@@ -8,7 +8,9 @@ from rig.errors import InputError
 from rig.record.folder import JOURNAL
 from rig.schema.fleet import FleetResult
 
-JOBS, MOST_RUNS = "jobs", 2000
+JOBS = "jobs"
+"""The folder, in a fleet's, that holds its jobs' runs."""
+MOST_RUNS = 2000
 
 
 def is_fleet(folder: Path) -> bool:
@@ -20,12 +22,16 @@ def is_run(folder: Path) -> bool:
 
 
 def runs_in(folder: Path) -> list[Path]:
-    """The folder itself if it is a run, and otherwise the runs directly inside it."""
+    """Returns the folder itself if it is a run, or else the runs directly inside it. Raises InputError if none."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    runs = [folder] if is_run(folder) else sorted(filter(is_run, folder.iterdir()))
-    if not 0 < len(runs) <= MOST_RUNS:
-        raise InputError(f"{folder}: holds {f'more than {MOST_RUNS:,} runs' if runs else 'no run'}")
+    if is_run(folder):
+        return [folder]
+    runs = sorted(path for path in folder.iterdir() if is_run(path))
+    if not runs:
+        raise InputError(f"{folder}: holds no run")
+    if len(runs) > MOST_RUNS:
+        raise InputError(f"{folder}: holds more than {MOST_RUNS:,} runs")
     return runs
 
 

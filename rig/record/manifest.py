@@ -13,13 +13,13 @@ UNSEALED = {MANIFEST, "report.html", "record.html", "visit.json", "notes.jsonl",
 
 
 def _sealed(folder: Path) -> list[str]:
-    files = (path for path in folder.rglob("*") if path.is_file())
-    # A run inside this one is sealed whole, its own manifest too.
-    return sorted(
-        path.relative_to(folder).as_posix()
-        for path in files
-        if path.name not in UNSEALED or (path.name == MANIFEST and path.parent != folder)
-    )
+    """Returns the names of the files that the manifest covers, in order."""
+    names = []
+    for path in folder.rglob("*"):
+        is_inner_manifest = path.name == MANIFEST and path.parent != folder
+        if path.is_file() and (path.name not in UNSEALED or is_inner_manifest):
+            names.append(path.relative_to(folder).as_posix())
+    return sorted(names)
 
 
 def manifest_of(folder: Path) -> bytes:
@@ -27,7 +27,10 @@ def manifest_of(folder: Path) -> bytes:
 
 
 def digest_of(folder: Path) -> str | None:
-    return sha256_of(folder / MANIFEST) if (folder / MANIFEST).is_file() else None
+    """Returns the evidence digest, which is the hash of the manifest, or None if there is no manifest."""
+    if not (folder / MANIFEST).is_file():
+        return None
+    return sha256_of(folder / MANIFEST)
 
 
 @dataclass(frozen=True)
@@ -43,16 +46,29 @@ class Verification:
         return not (self.changed or self.missing or self.added)
 
 
-def verify(folder: Path) -> Verification:
-    if not (digest := digest_of(folder)):
-        raise InputError(f"{folder}: has no {MANIFEST}; it is not a run folder, or its run was cut short")
+def _listed_hashes(manifest: Path) -> dict[str, str]:
     listed = {}
-    for number, line in enumerate((folder / MANIFEST).read_text("utf-8", "replace").splitlines(), 1):
-        if not (entry := re.fullmatch(r"([0-9a-f]{64})  (.+)", line)):
-            raise InputError(f"{folder / MANIFEST}, line {number}: not a hash and a file's name")
-        listed[entry[2]] = entry[1]
+    for number, line in enumerate(manifest.read_text("utf-8", "replace").splitlines(), 1):
+        entry = re.fullmatch(r"(?P<hash>[0-9a-f]{64})  (?P<name>.+)", line)
+        if not entry:
+            raise InputError(f"{manifest}, line {number}: not a hash and a file's name")
+        listed[entry["name"]] = entry["hash"]
     if not listed:
-        raise InputError(f"{folder / MANIFEST}: lists no file")
+        raise InputError(f"{manifest}: lists no file")
+    return listed
+
+
+def verify(folder: Path) -> Verification:
+    """Returns how the files differ from their manifest. Raises InputError if that is missing or damaged."""
+    digest = digest_of(folder)
+    if not digest:
+        raise InputError(f"{folder}: has no {MANIFEST}; it is not a run folder, or its run was cut short")
+    listed = _listed_hashes(folder / MANIFEST)
     present = set(_sealed(folder))
-    changed = [name for name in listed if name in present and sha256_of(folder / name) != listed[name]]
-    return Verification(digest, len(listed), changed, sorted(set(listed) - present), sorted(present - set(listed)))
+    return Verification(
+        digest=digest,
+        files=len(listed),
+        changed=[name for name in listed if name in present and sha256_of(folder / name) != listed[name]],
+        missing=sorted(set(listed) - present),
+        added=sorted(present - set(listed)),
+    )

@@ -12,7 +12,8 @@ from rig.errors import InputError
 from rig.schema.base import Model
 
 NOTES = "notes.jsonl"
-LONGEST_NAME, LONGEST_NOTE = 200, 5000
+LONGEST_NAME = 200
+LONGEST_NOTE = 5000
 
 
 class ReviewNote(Model):
@@ -30,14 +31,20 @@ def add_note(folder: Path, round: int, reviewer: str, text: str) -> None:
     note = ReviewNote(round=round, written=now, reviewer=reviewer.strip(), text=text.strip())
     with (folder / NOTES).open("ab") as file:
         # On a line of its own, even after one that a crash cut short.
-        file.write(b"\n" * bool(file.tell()) + note.model_dump_json().encode())
+        if file.tell():
+            file.write(b"\n")
+        file.write(note.model_dump_json().encode())
         file.flush()
         os.fsync(file.fileno())
 
 
 def read_notes(folder: Path) -> list[ReviewNote]:
-    notes, path = [], folder / NOTES
-    for line in path.read_bytes().splitlines() if path.exists() else ():
+    """Returns them in the order of writing, without any that a crash cut short."""
+    path = folder / NOTES
+    if not path.exists():
+        return []
+    notes = []
+    for line in path.read_bytes().splitlines():
         with suppress(ValidationError):
             notes.append(ReviewNote.model_validate_json(line))
     return notes

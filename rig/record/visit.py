@@ -1,4 +1,4 @@
-"""What a technician typed, kept in the run folder beside the evidence."""
+"""Reads a run's result, and keeps what a technician typed beside it."""
 
 from pathlib import Path
 
@@ -12,9 +12,12 @@ VISIT = "visit.json"
 
 
 def read_visit(folder: Path) -> Visit:
+    """Returns an empty visit if nothing was typed. Raises InputError if the file is damaged."""
     path = folder / VISIT
+    if not path.exists():
+        return Visit()
     try:
-        return Visit.model_validate_json(path.read_bytes()) if path.exists() else Visit()
+        return Visit.model_validate_json(path.read_bytes())
     except ValidationError:
         raise InputError(f"{path}: not a visit of format 1") from None
 
@@ -26,6 +29,7 @@ def write_visit(folder: Path, visit: Visit) -> None:
 
 
 def read_result(folder: Path) -> Result:
+    """Raises InputError if the run has no result, or a damaged one."""
     path = folder / "result.json"
     if not path.is_file():
         raise InputError(f"{folder}: has no result.json; if the run was cut short, `rig replay` makes one")

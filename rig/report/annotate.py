@@ -13,11 +13,22 @@ from rig.vision import geometry
 from rig.vision.picture import PictureReading
 from rig.vision.pieces import Piece
 
-RED, WHITE, INK = (50, 40, 225), (255, 255, 255), (30, 24, 20)
-GREEN, AMBER, BLUE = (60, 140, 20), (0, 130, 215), (190, 100, 20)
+Colour = tuple[int, int, int]
+"""Blue, green and red."""
+RED = (50, 40, 225)
+WHITE = (255, 255, 255)
+INK = (30, 24, 20)
+GREEN = (60, 140, 20)
+AMBER = (0, 130, 215)
+BLUE = (190, 100, 20)
+CAPTION_COLUMNS = 88
+OUTLINE_MARGIN = 7
+"""Pixels between a region and its outline, so that the line hides none of it."""
+DRAWING_SIDE = 1400
 
 
-def label(image: Image, text: str, at: tuple[int, int], ground: tuple[int, int, int], scale: float) -> None:
+def label(image: Image, text: str, at: tuple[int, int], ground: Colour, scale: float) -> None:
+    """Writes the text on the image, as near to `at` as it fits."""
     (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, 1)
     x = int(np.clip(at[0], 0, max(0, image.shape[1] - width - 6)))
     y = int(np.clip(at[1], height + 3, image.shape[0] - below))
@@ -26,8 +37,9 @@ def label(image: Image, text: str, at: tuple[int, int], ground: tuple[int, int, 
 
 
 def captioned(image: Image, lines: Iterable[str]) -> Image:
+    """Returns the image with a strip of text under it."""
     scale = image.shape[1] / 1500
-    rows = [row for line in lines for row in textwrap.wrap(line, 88)]
+    rows = [row for line in lines for row in textwrap.wrap(line, CAPTION_COLUMNS)]
     pitch = round(40 * scale)
     strip = np.full((pitch * len(rows) + pitch // 2, image.shape[1], 3), INK, np.uint8)
     for number, row in enumerate(rows, 1):
@@ -36,24 +48,31 @@ def captioned(image: Image, lines: Iterable[str]) -> Image:
 
 
 def outlined(frame: Image, exhibit: Exhibit, profile: Layout) -> Image:
-    image, boxes = frame.copy(), dict(profile.boxes())
+    """Returns a copy of the frame, with a line round each of the exhibit's regions."""
+    image = frame.copy()
+    boxes = dict(profile.boxes())
     to_frame = np.linalg.inv(geometry.homography(np.array(exhibit.corners), profile.screen.size))
     weight = max(2, frame.shape[1] // 400)
-    for x, y, width, height in (boxes[name] for name in exhibit.regions if name in boxes):
-        box = geometry.whole(width + 14, height + 14) + np.array([x - 7, y - 7])
+    for name in exhibit.regions:
+        if name not in boxes:
+            continue
+        x, y, width, height = boxes[name]
+        top_left = np.array([x, y]) - OUTLINE_MARGIN
+        box = geometry.whole(width + 2 * OUTLINE_MARGIN, height + 2 * OUTLINE_MARGIN) + top_left
         outline = cv2.perspectiveTransform(box[None], to_frame).round().astype(np.int32)
         cv2.polylines(image, list(outline), True, WHITE, weight + 2, cv2.LINE_AA)
         cv2.polylines(image, list(outline), True, RED, weight, cv2.LINE_AA)
     return image
 
 
-def sightings(picture: Image, reading: PictureReading, pieces: Iterable[Piece] = ()) -> Image:
-    """Green for a card that was named, amber for one that was not, blue for a back."""
-    zoom = 1400 / max(picture.shape[:2])
-    image = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+def _draw_cards(image: Image, reading: PictureReading, zoom: float) -> None:
     for sighting in reading.sightings:
-        named = sighting in reading.cards
-        colour, text = (GREEN, sighting.card) if named else (AMBER, f"{sighting.card}? {sighting.confidence:.2f}")
+        if sighting in reading.cards:
+            colour = GREEN
+            text = sighting.card
+        else:
+            colour = AMBER
+            text = f"{sighting.card}? {sighting.confidence:.2f}"
         first = (sighting.corners[0].at * zoom).astype(int)
         for index in sighting.corners:
             centre = (index.at * zoom).astype(int).tolist()
@@ -61,11 +80,30 @@ def sightings(picture: Image, reading: PictureReading, pieces: Iterable[Piece] =
             cv2.line(image, first.tolist(), centre, colour, 1, cv2.LINE_AA)
         x, y = first - sighting.corners[0].down * (sighting.corners[0].span * zoom + 14)
         label(image, text, (int(x) - 12, int(y) + 6), colour, 0.55)
+
+
+def _draw_piece(image: Image, piece: Piece, zoom: float) -> None:
+    x, y, radius = (piece.circle * zoom).round().astype(int).tolist()
+    colour = GREEN
+    text: str = piece.kind
+    if piece.kind == "stack":
+        colour = AMBER
+    elif piece.kind == "chip":
+        text = piece.colour
+    cv2.circle(image, (x, y), radius, colour, 2, cv2.LINE_AA)
+    label(image, text, (x - radius, y - radius), colour, 0.45)
+
+
+def sightings(picture: Image, reading: PictureReading, pieces: Iterable[Piece] = ()) -> Image:
+    """Returns the picture with what was seen: green for what was named, amber for what was not, blue for a back."""
+    zoom = DRAWING_SIDE / max(picture.shape[:2])
+    interpolation = cv2.INTER_CUBIC
+    if zoom < 1:
+        interpolation = cv2.INTER_AREA
+    image = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=interpolation)
+    _draw_cards(image, reading, zoom)
     for piece in pieces:
-        x, y, radius = (piece.circle * zoom).round().astype(int).tolist()
-        colour = AMBER if piece.kind == "stack" else GREEN
-        cv2.circle(image, (x, y), radius, colour, 2, cv2.LINE_AA)
-        label(image, piece.colour if piece.kind == "chip" else piece.kind, (x - radius, y - radius), colour, 0.45)
+        _draw_piece(image, piece, zoom)
     for text, colour, places in (("?", AMBER, reading.blanks), ("back", BLUE, reading.backs)):
         for x, y in places:
             label(image, text, (round(x * zoom), round(y * zoom)), colour, 0.7)

@@ -10,7 +10,7 @@ SMALLEST_SHARE = 0.0001
 
 
 def percent(share: float | None) -> str:
-    """Never rounded to all or to none."""
+    """Returns the share as text, never rounded to all or to none."""
     if share is None:
         return ""
     if share in (0, 1):
@@ -19,7 +19,9 @@ def percent(share: float | None) -> str:
 
 
 def _money(amount: Amount | None) -> str:
-    return "" if amount is None else show(amount)
+    if amount is None:
+        return ""
+    return show(amount)
 
 
 TEMPLATES = Environment(

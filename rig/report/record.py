@@ -19,18 +19,21 @@ from rig.schema.visit import Visit
 RECORD = "record.html"
 FINDINGS_SHOWN = 3
 UNCHECKED_SHOWN = 4
+PICTURE_WIDTH = 640
 
 
 def _inline(folder: Path, finding: Finding) -> str | None:
-    """The page is mailed and filed by itself."""
-    if not (path := folder / finding.frame).is_file():
+    """Returns the finding's picture as a data URL, since the page is mailed and filed by itself."""
+    path = folder / finding.frame
+    if not path.is_file():
         return None
     image = decode(path.read_bytes())
     if finding.exhibits:
         # Most of an upright phone's frame is not the screen, which would print too small to read.
         x, y, width, height = cv2.boundingRect(np.array(finding.exhibits[0].corners, np.float32))
         image = image[max(y, 0) : y + height, max(x, 0) : x + width]
-    small = cv2.resize(image, None, fx=640 / image.shape[1], fy=640 / image.shape[1], interpolation=cv2.INTER_AREA)
+    scale = PICTURE_WIDTH / image.shape[1]
+    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return "data:image/jpeg;base64," + base64.b64encode(cv2.imencode(".jpg", small)[1].tobytes()).decode()
 
 
@@ -48,6 +51,9 @@ def write_record(folder: Path, visit: Visit) -> Path:
     if isinstance(start, Stations):
         raise InputError(f"{runs[0]}: not the run of one station")
     unfinished = [end.reason for end in map(read_end, runs) if end.ending is not Ending.FINISHED]
+    picture = None
+    if result.findings:
+        picture = _inline(folder, result.findings[0])
     write_visit(folder, visit)
     page = TEMPLATES.get_template(RECORD).render(
         start=start,
@@ -58,7 +64,7 @@ def write_record(folder: Path, visit: Visit) -> Path:
         unchecked=_unchecked_in_rounds(result),
         has_meters="meters" in start.profile,
         findings=result.findings[:FINDINGS_SHOWN],
-        picture=_inline(folder, result.findings[0]) if result.findings else None,
+        picture=picture,
         unjudged=[round.round for round in result.round_list if round.verdict == "inconclusive"],
     )
     (folder / RECORD).write_text(page, "utf-8")

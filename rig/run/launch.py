@@ -113,7 +113,9 @@ def launch(jobs: Sequence[Job[Any]], out: Path | None, terminal: Terminal, resum
     """Runs the jobs at the same time. The progress that is shown is the first one's."""
     if terminal.tethered:
         tether()
-    remote = Remote() if terminal.remote else None
+    remote = None
+    if terminal.remote:
+        remote = Remote()
     stop = threading.Event()
     with terminal.progress(jobs[0].rounds) as progress:
         connected: list[Job[Any]] = []

@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import takewhile
 from typing import Protocol
 
 import cv2
@@ -21,6 +20,7 @@ from rig.schema.result import Finding, RoundResult
 PICTURE_GAP = 0.25
 """Seconds between the pictures that are sent."""
 PICTURE_WIDTH = 960
+PICTURE_QUALITY = 80
 _TELLING = threading.Lock()
 
 
@@ -46,9 +46,14 @@ def _interrupt() -> None:
 
 
 def _orders() -> Iterator[bytes]:
+    """Yields each "pause" and "resume". Anything else stops the run, and so does the end of the input."""
     # Unbuffered: a thread that waits in a buffered read keeps the interpreter from ending.
     with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as orders:
-        yield from takewhile(lambda order: order in (b"pause", b"resume"), map(bytes.strip, orders))
+        for line in orders:
+            order = line.strip()
+            if order not in (b"pause", b"resume"):
+                break
+            yield order
     # That was "stop", or the other program has gone, and nobody could stop the run any more.
     _interrupt()
 
@@ -64,14 +69,17 @@ class Remote:
         self._beside = beside
         self._station = station
         self._paused = False
-        self._told = (0, 0)
+        self._rounds_told = 0
+        self._findings_told = 0
         self._shown_at = 0.0
         if not beside:
             threading.Thread(target=self._obey, daemon=True).start()
 
     @property
     def paused(self) -> bool:
-        return self._beside.paused if self._beside else self._paused
+        if self._beside:
+            return self._beside.paused
+        return self._paused
 
     def _obey(self) -> None:
         for order in _orders():
@@ -83,11 +91,14 @@ class Remote:
         with suppress(OSError), _TELLING:
             print(json.dumps(news), flush=True)
 
-    def heard(self, event: BaseModel | None, standing: Standing) -> None:
-        rounds, findings = standing.rounds[self._told[0] :], standing.findings[self._told[1] :]
-        self._told = len(standing.rounds), len(standing.findings)
+    def tell_event(self, event: BaseModel, standing: Standing) -> None:
+        """Sends a journal's event, with the rounds and the findings that are new since the last."""
+        rounds = standing.rounds[self._rounds_told :]
+        findings = standing.findings[self._findings_told :]
+        self._rounds_told = len(standing.rounds)
+        self._findings_told = len(standing.findings)
         self.tell(
-            event=event and event.model_dump(mode="json"),
+            event=event.model_dump(mode="json"),
             rounds=[round.model_dump(mode="json") for round in rounds],
             findings=[finding.model_dump(mode="json") for finding in findings],
             coverage=dict(standing.coverage),
@@ -99,5 +110,5 @@ class Remote:
         self._shown_at = time.monotonic()
         scale = min(1.0, PICTURE_WIDTH / frame.image.shape[1])
         small = cv2.resize(frame.image, None, fx=scale, fy=scale)
-        jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+        jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, PICTURE_QUALITY])[1].tobytes()
         self.tell(picture=base64.b64encode(jpeg).decode(), size=frame.image.shape[1::-1])

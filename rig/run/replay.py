@@ -27,7 +27,9 @@ class _Replay:
             if isinstance(event, Pruned):
                 self._pruned.update(event.frames)
         for event in self._events():
-            digest = event.sha256 if isinstance(event, SavedFrame) else None
+            digest = None
+            if isinstance(event, SavedFrame):
+                digest = event.sha256
             for name in set(frames_of(event)) - self._pruned:
                 frame_bytes(run, name, digest)
 

@@ -75,7 +75,9 @@ class Session(Generic[P, R, A]):
         self._t = 0.0
 
         now = make_start(station, options)
-        self.start = earlier.start if earlier else now
+        self.start = now
+        if earlier:
+            self.start = earlier.start
         self.auditor = station.auditor(self.start)
         self.folder = RunFolder(out, resume=earlier is not None)
         self._budget = None
@@ -87,7 +89,7 @@ class Session(Generic[P, R, A]):
         else:
             self._begin()
         if options.remote:
-            options.remote.heard(self.start, self.auditor)
+            options.remote.tell_event(self.start, self.auditor)
 
     def _begin(self) -> None:
         self.folder.append(self.start)
@@ -133,7 +135,7 @@ class Session(Generic[P, R, A]):
     def _tell(self, event: Timed) -> None:
         self.options.progress(self.auditor)
         if self.options.remote:
-            self.options.remote.heard(event, self.auditor)
+            self.options.remote.tell_event(event, self.auditor)
 
     def trouble(self, device: str, text: str, blind: bool = False) -> None:
         """Warns of something wrong with the bench, and journals it. `blind` says that the machine went unwatched."""
@@ -221,5 +223,6 @@ def open_session(
 ) -> Session[P, R, A]:
     """Loads the networks, then claims the folder. Without `out`, the folder is a new one under `runs`."""
     reader = station.reader(options.profile, options.corners, options.models)
-    folder = earlier.folder if earlier else claim_folder(out, options.command)
-    return Session(station, options, reader, folder, clock, earlier)
+    if earlier:
+        return Session(station, options, reader, earlier.folder, clock, earlier)
+    return Session(station, options, reader, claim_folder(out, options.command), clock)

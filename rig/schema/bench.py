@@ -15,17 +15,27 @@ Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]
 """Top left, top right, bottom right, bottom left."""
 
+LEAST_SIZE = 10 * 10**6
+_SIZE = re.compile(r"(?P<number>\d{1,6}(?:[.,]\d{1,2})?) *(?P<unit>[MGT]i?)B?", re.IGNORECASE)
+_BYTES = {"M": 10**6, "G": 10**9, "T": 10**12, "MI": 2**20, "GI": 2**30, "TI": 2**40}
+
+
+def _turns_clockwise(a: Point, b: Point, c: Point) -> bool:
+    """As seen in a picture, whose y runs down."""
+    (ax, ay), (bx, by), (cx, cy) = a, b, c
+    return (bx - ax) * (cy - by) - (by - ay) * (cx - bx) > 0
+
 
 def _corners(value: Any, validate: Any) -> Any:
     try:
         corners = validate(value)
     except ValueError:
         raise InputError('expected "auto", "full", or four [x, y] points clockwise from the top left') from None
-    if not isinstance(corners, str):
-        for i in range(4):
-            (ax, ay), (bx, by), (cx, cy) = (corners[(i + k) % 4] for k in range(3))
-            if (bx - ax) * (cy - by) - (by - ay) * (cx - bx) <= 0:
-                raise InputError("the four points must go clockwise from the screen's top left")
+    if isinstance(corners, str):
+        return corners
+    for i in range(4):
+        if not _turns_clockwise(corners[i - 2], corners[i - 1], corners[i]):
+            raise InputError("the four points must go clockwise from the screen's top left")
     return corners
 
 
@@ -33,12 +43,12 @@ Corners = Annotated[Literal["auto", "full"] | Quad, WrapValidator(_corners)]
 
 
 def parse_size(value: object) -> int:
-    if not (match := re.fullmatch(r"(\d{1,6}(?:[.,]\d{1,2})?) *([MGT])(i?)B?", str(value).strip(), re.IGNORECASE)):
+    """Returns the bytes of a size such as "2.5 GB". Raises InputError if it is none, or too small for a run."""
+    match = _SIZE.fullmatch(str(value).strip())
+    if not match:
         raise InputError(f'{str(value)[:30]!r} is not a size; write it like "500 MB" or "2.5 GB"')
-    size: float = float(match[1].replace(",", ".")) * (1024 if match[3] else 1000) ** (
-        "MGT".index(match[2].upper()) + 2
-    )
-    if size < 10e6:
+    size = float(match["number"].replace(",", ".")) * _BYTES[match["unit"].upper()]
+    if size < LEAST_SIZE:
         raise InputError(f"{value} is too little; a run needs at least 10 MB")
     return round(size)
 

@@ -20,7 +20,8 @@ _WORDS |= {"ten": "T", "11": "J", "12": "Q", "13": "K"}
 
 
 def parse_card(text: str) -> str:
-    """
+    """Returns the card as the rig writes it. Raises InputError if the text is no card.
+
     >>> [parse_card(text) for text in ("10h", "as", "A♠")]
     ['TH', 'AS', 'AS']
     """
@@ -47,7 +48,7 @@ def parse_cards(value: object) -> tuple[str, ...]:
 
 
 def card_named(stem: str) -> str | None:
-    """A file's or a class's name, in any of the usual spellings.
+    """Returns the card that a file's or a class's name spells, if any.
 
     >>> [card_named(name) for name in ("TH", "10h", "queen_of_spades", "cardClubs7", "S1", "notes")]
     ['TH', 'TH', 'QS', '7C', 'AS', None]

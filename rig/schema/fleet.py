@@ -45,11 +45,13 @@ class Job(Model):
     @model_validator(mode="after")
     def _one_kind(self) -> "Job":
         given = {key for key, value in self if value is not None} - {"name"}
-        if len(kinds := given & set(_KEYS)) != 1:
+        kinds = given & set(_KEYS)
+        if len(kinds) != 1:
             raise InputError(f"{self.name}: give one of `bench`, `emulator` and `replay`")
         kind = kinds.pop()
-        for key in sorted(given - _KEYS[kind] - {kind}):
-            raise InputError(f"{self.name}: `{key}` does not go with `{kind}`")
+        misplaced = given - _KEYS[kind] - {kind}
+        if misplaced:
+            raise InputError(f"{self.name}: `{min(misplaced)}` does not go with `{kind}`")
         return self
 
 

@@ -11,23 +11,28 @@ from rig.errors import InputError
 
 CENT, ZERO = Decimal("0.01"), Decimal("0.00")
 LARGEST = Decimal(10**9)
+_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED_BY_COMMAS = re.compile(r"[+-]?\d{1,3}(,\d{3})+\.\d+")
+_GROUPED_BY_POINTS = re.compile(r"[+-]?\d{1,3}(\.\d{3})+,\d+")
+_NUMBER = re.compile(r"[+-]?(\d{1,12}([.,]\d{0,12})?|[.,]\d{1,12})([eE][+-]?0?\d)?", re.ASCII)
 
 
 def parse_amount(value: object) -> Decimal:
-    """
+    """Returns the amount in a number or a text. Raises InputError if there is none, or it could be read two ways.
+
     >>> [str(parse_amount(text)) for text in ("$0.50", "0,5", "1,250.00", "2 $")]
     ['0.50', '0.50', '1250.00', '2.00']
     """
     if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
         raise InputError(f'{value!r:.40} is not an amount; write it as in "0.50"')
     text = re.sub(r"[\s$€£]|USD", "", str(value)).replace("−", "-")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text) and isinstance(value, str):
+    if _AMBIGUOUS.fullmatch(text) and isinstance(value, str):
         raise InputError(f"{value!r} could be thousands or a fraction; write it with two decimals")
-    if re.fullmatch(r"[+-]?\d{1,3}(,\d{3})+\.\d+", text):
+    if _GROUPED_BY_COMMAS.fullmatch(text):
         text = text.replace(",", "")
-    elif re.fullmatch(r"[+-]?\d{1,3}(\.\d{3})+,\d+", text):
+    elif _GROUPED_BY_POINTS.fullmatch(text):
         text = text.replace(".", "")
-    if not re.fullmatch(r"[+-]?(\d{1,12}([.,]\d{0,12})?|[.,]\d{1,12})([eE][+-]?0?\d)?", text, re.ASCII):
+    if not _NUMBER.fullmatch(text):
         raise InputError(f'{value!r:.40} is not an amount; write it as in "0.50"')
     amount = Decimal(text.replace(",", "."))
     if abs(amount) > LARGEST:
@@ -37,7 +42,10 @@ def parse_amount(value: object) -> Decimal:
 
 def tidy(amount: Decimal) -> Decimal:
     """Two decimals, or more where there are fractions of a cent."""
-    return amount.quantize(CENT) if amount == amount.quantize(CENT) else amount.normalize()
+    in_cents = amount.quantize(CENT)
+    if in_cents == amount:
+        return in_cents
+    return amount.normalize()
 
 
 def show(amount: Decimal) -> str:
@@ -63,7 +71,9 @@ def ratio(odds: str) -> Fraction:
 
 
 def _parse_cap(value: object) -> Decimal | None:
-    return None if value is None or str(value).strip().lower() == "none" else parse_bet(value)
+    if value is None or str(value).strip().lower() == "none":
+        return None
+    return parse_bet(value)
 
 
 def _positive(amount: Decimal) -> Decimal:

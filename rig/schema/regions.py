@@ -58,7 +58,9 @@ class Lamp(Model):
 
     @model_validator(mode="after")
     def _one_way(self) -> "Lamp":
-        if (self.text is None) != bool(self.lit and self.unlit):
+        by_colour = bool(self.lit and self.unlit)
+        by_text = self.text is not None
+        if by_colour == by_text:
             raise InputError("give either both `lit` and `unlit` colours, or the `text` that shows when it is on")
         if self.lit and self.lit.lower() == (self.unlit or "").lower():
             raise InputError("`lit` and `unlit` are the same colour")

@@ -12,6 +12,7 @@ from rig.schema.money import Amount
 
 Verdict = Literal["pass", "fail", "inconclusive", "rig-error"]
 EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "inconclusive": 3, "rig-error": 4}
+WORST_FIRST: tuple[Verdict, ...] = ("fail", "rig-error", "inconclusive", "pass")
 
 
 class Exhibit(Model):
@@ -88,7 +89,7 @@ def total(counts: Sequence[Counts]) -> Counts:
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return min(verdicts, key=("fail", "rig-error", "inconclusive", "pass").index)
+    return min(verdicts, key=WORST_FIRST.index)
 
 
 def verdict_of(findings: Sequence[Finding], counts: Counts, rig_error: str | None, limit: float) -> tuple[Verdict, str]:

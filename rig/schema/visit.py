@@ -33,7 +33,8 @@ class Visit(Model):
 
 
 def ticket_fields(text: str) -> dict[str, str]:
-    """
+    """Returns what was typed for each of a `Ticket`'s meters. Raises InputError for any other name.
+
     >>> ticket_fields("Coin In=$1,204.50, out: 980,25; games = 2,311")
     {'coin_in': '$1,204.50', 'coin_out': '980,25', 'games': '2311'}
     """
@@ -46,5 +47,8 @@ def ticket_fields(text: str) -> dict[str, str]:
         if meter is None or meter in fields:
             raise InputError(f"{name.strip()!r}: the meters are in, out and games, each at most once")
         value = value.strip(" ,;")
-        fields[meter] = re.sub(r"[,. ](?=\d{3}\b)", "", value) if meter == "games" else value
+        if meter == "games":
+            # A count has no fraction, so any separator in it marks thousands.
+            value = re.sub(r"[,. ](?=\d{3}\b)", "", value)
+        fields[meter] = value
     return fields
