@@ -121,9 +121,11 @@ class Session(Generic[P, R, A]):
                 self._prune(pruned)
 
     def _journal(self, event: Timed) -> None:
-        self.folder.append(event)
-        self.auditor.feed(event)
-        self._t = event.t
+        # A stop in the middle would leave the result to an auditor that has taken half an event.
+        with uninterrupted():
+            self.folder.append(event)
+            self.auditor.feed(event)
+            self._t = event.t
         self._tell(event)
 
     def _prune(self, pruned: Pruned) -> None:
