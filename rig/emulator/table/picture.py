@@ -114,7 +114,7 @@ class Picture:
 
     def _cards(self, canvas: Image, zone: str, cards: tuple[str, ...]) -> None:
         x, y, width, height = self._boxes[zone]
-        places = 5 if zone == "board" else 2
+        places = max(5 if zone == "board" else 2, len(cards))
         pitch = min((width - 20 - self._layout.table.card[0]) / (places - 1), self._layout.table.card[0] * 1.14)
         for place, card in enumerate(cards):
             rng = random.Random(f"{self._seed} {zone} {place} {card}")
