@@ -4,7 +4,7 @@ pokerkit's own replay mends a history as it goes, with checks and folds that nob
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -12,15 +12,31 @@ from typing import Any
 from pokerkit import HandHistory
 
 from rig.errors import InputError
-from rig.schema.cards import parse_card
+from rig.schema.cards import UNREAD, parse_card
 from rig.schema.money import parse_bet, show
 from rig.table.rules import holdem
-from rig.table.rules.holdem import BOARD_SIZES, Betting, Illegal, spelt
+from rig.table.rules.holdem import BOARD_SIZES, STREETS, Betting, Illegal, spelt
+from rig.table.rules.replay import Replay, Step, named
 from rig.table.schema.profile import MOST_CHIPS, SEATS, other
-from rig.table.schema.record import Challenge, HandRecord
+from rig.table.schema.record import Challenge, HandRecord, Move
 
 _ANSWERS = {True: "accepted", False: "rejected", None: "unknown"}
-_ACTIONS = {"f": "fold", "cc": "call", "cbr": "raise"}
+_ACTIONS = {"f": "fold", "cc": "call"}
+_PLAYERS = ("p1", "p2")
+
+
+def _written_move(move: Move) -> str:
+    if move.action == "fold":
+        return "f"
+    if move.action == "raise":
+        return f"cbr {move.to}"
+    return "cc"
+
+
+def _written_streets(board: Sequence[str], dealt: int, last: int) -> Iterator[str]:
+    """The deals that follow street number `dealt`, up to street number `last`."""
+    for street in range(dealt, last):
+        yield f"d db {spelt(board[BOARD_SIZES[street] : BOARD_SIZES[street + 1]])}"
 
 
 def _actions(hand: HandRecord, players: Mapping[int, str]) -> Iterator[str]:
@@ -29,39 +45,46 @@ def _actions(hand: HandRecord, players: Mapping[int, str]) -> Iterator[str]:
     if hand.moves is None or len(hand.board) < BOARD_SIZES[max((move.street for move in hand.moves), default=0)]:
         return
     street = 0
-
-    def deal(last: int) -> Iterator[str]:
-        return (f"d db {spelt(hand.board[BOARD_SIZES[n] : BOARD_SIZES[n + 1]])}" for n in range(street, last))
-
     for move in hand.moves:
-        yield from deal(move.street)
+        yield from _written_streets(hand.board, street, move.street)
         street = move.street
-        yield f"{players[move.seat]} " + {"fold": "f", "raise": f"cbr {move.to}"}.get(move.action, "cc")
+        yield f"{players[move.seat]} {_written_move(move)}"
     folded = any(move.action == "fold" for move in hand.moves)
-    if not folded and len(hand.board) == 5 and hand.hole:
+    if not folded and len(hand.board) == BOARD_SIZES[-1] and hand.hole:
         for seat in sorted(players, key=lambda seat: seat not in hand.hole):
             yield f"{players[seat]} sm {spelt(hand.hole.get(seat, ()))}".strip()
-        yield from deal(3)
+        yield from _written_streets(hand.board, street, len(STREETS) - 1)
+
+
+def _extra_fields(hand: HandRecord, players: Mapping[int, str]) -> dict[str, object]:
+    challenges = [{"player": players[c.seat], "answer": _ANSWERS[c.accepted]} for c in hand.challenges]
+    return {
+        "_format": 1,
+        "_game": hand.game,
+        "_clock": hand.clock,
+        "_wager": hand.wager and show(hand.wager),
+        "_challenges": challenges or None,
+        "_cube": hand.increases,
+        "_prize": hand.prize and show(hand.prize),
+    }
 
 
 def dumps(hands: Iterable[HandRecord], table: str) -> str:
-    """A hand needs its stacks, blinds and button to be written. If its betting is not known, it stops after the deal."""
+    """Return the text of a .phhs file.
+
+    A hand needs its stacks, blinds and button to be written. If its betting is not known, it stops after the deal.
+    """
+    # pokerkit does not escape what it writes.
+    venue = "".join(c if c.isprintable() else " " for c in table).replace("'", "’")
     histories = []
     for hand in hands:
         if not (hand.opening and all(hand.opening.values()) and hand.blinds and hand.button):
             continue
         order = [other(hand.button), hand.button]
-        players = dict(zip(order, ("p1", "p2"), strict=True))
-        extra = {
-            "_format": 1,
-            "_game": hand.game,
-            "_clock": hand.clock,
-            "_wager": hand.wager and show(hand.wager),
-            "_challenges": [{"player": players[c.seat], "answer": _ANSWERS[c.accepted]} for c in hand.challenges]
-            or None,
-            "_cube": hand.increases,
-            "_prize": hand.prize and show(hand.prize),
-        }
+        players = dict(zip(order, _PLAYERS, strict=True))
+        finishing = None
+        if hand.closing:
+            finishing = [hand.closing[seat] for seat in order]
         histories.append(
             HandHistory(
                 variant="NT",
@@ -72,10 +95,9 @@ def dumps(hands: Iterable[HandRecord], table: str) -> str:
                 actions=list(_actions(hand, players)),
                 hand=hand.round,
                 seats=order,
-                # pokerkit does not escape what it writes.
-                venue="".join(c if c.isprintable() else " " for c in table).replace("'", "’"),
-                finishing_stacks=[hand.closing[seat] for seat in order] if hand.closing else None,
-                user_defined_fields=extra,
+                venue=venue,
+                finishing_stacks=finishing,
+                user_defined_fields=_extra_fields(hand, players),
             )
         )
     return str(HandHistory.dumps_all(histories)) + "\n"
@@ -83,10 +105,17 @@ def dumps(hands: Iterable[HandRecord], table: str) -> str:
 
 @dataclass(frozen=True)
 class History:
-    """An imported hand: what the file states, and its actions as (seat, action, amount)."""
+    """An imported hand."""
 
     stated: HandRecord
-    actions: tuple[tuple[int, str, int], ...]
+    """What the file states, apart from its actions."""
+    min_bet: int
+    steps: tuple[Step, ...]
+
+    @property
+    def actions(self) -> list[tuple[int, str, int]]:
+        """What the players did, as (seat, action, amount)."""
+        return [(step.seat, step.word, step.to) for step in self.steps if step.word not in ("hole", "board")]
 
 
 def _whole(value: object, name: str) -> int:
@@ -102,7 +131,72 @@ def _two(values: object, name: str) -> list[int]:
 
 
 def _cards(text: str) -> tuple[str, ...]:
-    return tuple(parse_card(card) for card in re.findall("10.|..?", text) if "?" not in card)
+    cards = []
+    for card in re.findall("10.|..?", text):
+        if "?" in card:
+            cards.append(UNREAD)
+        else:
+            cards.append(parse_card(card))
+    return tuple(cards)
+
+
+def _steps(actions: object, seats: Mapping[str, int]) -> Iterator[Step]:
+    if not isinstance(actions, list):
+        raise InputError("actions: missing, or not a list")
+    for action in actions:
+        match str(action).partition("#")[0].split():
+            case ["d", "dh", player, cards] if player in seats:
+                yield Step("hole", seats[player], cards=_cards(cards))
+            case ["d", "db", cards]:
+                yield Step("board", cards=_cards(cards))
+            case [player, "sm", "-"] if player in seats:
+                yield Step("show", seats[player])
+            case [player, "sm", cards] if player in seats:
+                yield Step("show", seats[player], cards=_cards(cards))
+            case [player, "sm"] if player in seats:
+                yield Step("muck", seats[player])
+            case [player, "f" | "cc" as word] if player in seats:
+                yield Step(_ACTIONS[word], seats[player])
+            case [player, "cbr", to] if player in seats and re.fullmatch(r"[0-9]{1,9}(\.0*)?", to):
+                yield Step("raise", seats[player], int(Decimal(to)))
+            case []:
+                pass
+            case _:
+                raise InputError(f"actions: {action!r:.40} is not an action of heads-up hold'em in whole chips")
+
+
+def _stated(number: int, fields: dict[str, Any], seats: Mapping[str, int]) -> HandRecord:
+    small, big = _two(fields.get("blinds_or_straddles"), "blinds_or_straddles")
+    stacks = _two(fields.get("starting_stacks"), "starting_stacks")
+    if not 0 < small <= big or not all(stacks):
+        raise InputError("expected a small blind, then a big one, and chips in both starting_stacks")
+    closing = wager = None
+    if "finishing_stacks" in fields:
+        closing = dict(zip(seats.values(), _two(fields["finishing_stacks"], "finishing_stacks"), strict=True))
+    answers = {word: accepted for accepted, word in _ANSWERS.items()}
+    try:
+        if "_wager" in fields:
+            wager = parse_bet(fields["_wager"])
+        challenges = [
+            Challenge(seat=seats[c["player"]], accepted=answers[c["answer"]]) for c in fields.get("_challenges", [])
+        ]
+        return HandRecord(
+            round=number,
+            game=fields.get("_game", 1),
+            clock=fields.get("_clock"),
+            button=seats["p2"],
+            blinds=(small, big),
+            opening=dict(zip(seats.values(), stacks, strict=True)),
+            closing=closing,
+            wager=wager,
+            challenges=tuple(challenges),
+            increases=fields.get("_cube"),
+            prize=fields.get("_prize"),
+        )
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError):
+        raise InputError("_game, _clock, _challenges, _cube or _prize is not as the rig writes it") from None
 
 
 def _history(number: int, fields: dict[str, Any]) -> History:
@@ -112,65 +206,22 @@ def _history(number: int, fields: dict[str, Any]) -> History:
         raise InputError(f"variant: {fields.get('variant')!r:.20} is not no-limit Texas hold'em, 'NT'")
     if any(_two(fields.get("antes"), "antes")):
         raise InputError("antes: this game has none")
-    small, big = _two(fields.get("blinds_or_straddles"), "blinds_or_straddles")
-    stacks = _two(fields.get("starting_stacks"), "starting_stacks")
-    if not 0 < small <= big or not all(stacks):
-        raise InputError("expected a small blind, then a big one, and chips in both starting_stacks")
-    order = fields["seats"] if fields.get("seats") in ([1, 2], [2, 1]) else [1 + number % 2, 2 - number % 2]
-    seats, hole, board, actions = dict(zip(("p1", "p2"), order, strict=True)), {}, list[str](), []
-    if not isinstance(fields.get("actions"), list):
-        raise InputError("actions: missing, or not a list")
-    for action in fields["actions"]:
-        match str(action).partition("#")[0].split():
-            case ["d", "dh", player, cards] | [player, "sm", cards] if player in seats:
-                if cards != "-" and len(known := _cards(cards)) == 2:
-                    hole[seats[player]] = known
-            case ["d", "db", cards]:
-                board += _cards(cards)
-            case [player, "sm"] if player in seats:
-                actions.append((seats[player], "muck", 0))
-            case [player, "f" | "cc" as word] if player in seats:
-                actions.append((seats[player], _ACTIONS[word], 0))
-            case [player, "cbr", to] if player in seats and re.fullmatch(r"[0-9]{1,9}(\.0*)?", to):
-                actions.append((seats[player], "raise", int(Decimal(to))))
-            case []:
-                pass
-            case _:
-                raise InputError(f"actions: {action!r:.40} is not an action of heads-up hold'em in whole chips")
-    answers = {word: accepted for accepted, word in _ANSWERS.items()}
-    try:
-        challenges = [
-            Challenge(seat=seats[c["player"]], accepted=answers[c["answer"]]) for c in fields.get("_challenges", [])
-        ]
-        stated = HandRecord(
-            round=number,
-            game=fields.get("_game", 1),
-            clock=fields.get("_clock"),
-            button=order[1],
-            blinds=(small, big),
-            opening=dict(zip(order, stacks, strict=True)),
-            closing=dict(zip(order, _two(fields["finishing_stacks"], "finishing_stacks"), strict=True))
-            if "finishing_stacks" in fields
-            else None,
-            hole=hole,
-            board=tuple(board),
-            wager=parse_bet(fields["_wager"]) if "_wager" in fields else None,
-            challenges=tuple(challenges),
-            increases=fields.get("_cube"),
-            prize=fields.get("_prize"),
-        )
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError):
-        raise InputError("_game, _clock, _challenges, _cube or _prize is not as the rig writes it") from None
-    return History(stated, tuple(actions))
+    # Where the file names no seats, the button starts at seat 1 and alternates.
+    order = [1 + number % 2, 2 - number % 2]
+    if fields.get("seats") in ([1, 2], [2, 1]):
+        order = fields["seats"]
+    seats = dict(zip(_PLAYERS, order, strict=True))
+    stated, min_bet = _stated(number, fields, seats), _whole(fields.get("min_bet", 0), "min_bet")
+    return History(stated, min_bet, tuple(_steps(fields.get("actions"), seats)))
 
 
 def histories(data: dict[str, Any]) -> list[History]:
-    """`data` is a parsed .phh file, which is one hand, or a .phhs file, which is a table for each."""
-    several = bool(data) and all(isinstance(fields, dict) for fields in data.values())
+    """Return the hands of a parsed .phh file, which is one hand, or .phhs file. Raises InputError."""
+    tables = [data]
+    if data and all(isinstance(fields, dict) for fields in data.values()):
+        tables = list(data.values())
     found = []
-    for number, fields in enumerate(data.values() if several else [data], 1):
+    for number, fields in enumerate(tables, 1):
         try:
             found.append(_history(number, fields))
         except InputError as error:
@@ -179,33 +230,30 @@ def histories(data: dict[str, Any]) -> list[History]:
 
 
 def play(history: History) -> tuple[HandRecord, list[str]]:
-    """The hand as the rules settle it, and where the file departs from them."""
-    hand, mucked = history.stated, None
-    assert hand.opening and hand.button and hand.blinds
-    cards = [*hand.board, *(card for held in hand.hole.values() for card in held)]
-    faults = [f"{card} is dealt twice" for card in dict.fromkeys(cards) if cards.count(card) > 1]
-    faults += [f"a board of {len(hand.board)} cards"] * (len(hand.board) > 5)
-    faults += ["a challenge from the small blind" for challenge in hand.challenges if challenge.seat == hand.button]
-    betting = Betting(hand.opening, hand.button, hand.blinds)
-    for seat, action, to in history.actions:
-        if action == "muck":
-            mucked = mucked or seat
-            continue
+    """Return the hand as the rules settle it, and where the file departs from them. Play stops at an illegal step."""
+    stated = history.stated
+    assert stated.opening and stated.button and stated.blinds
+    betting = Betting(stated.opening, stated.button, stated.blinds, history.min_bet)
+    replay, faults = Replay(betting), []
+    if any(challenge.seat == stated.button for challenge in stated.challenges):
+        faults.append("a challenge from the small blind")
+    for step in history.steps:
         try:
-            betting.act(seat, action, to)
+            replay.take(step)
         except Illegal as error:
-            faults.append(
-                f"{holdem.STREETS[betting.street]}: seat {seat} {action} {to or ''}".strip() + f", but {error}"
-            )
+            faults.append(f"{STREETS[betting.street]}: {step}, but {error}")
             break
-    shown = len(hand.hole) == len(SEATS) and len(hand.board) == 5 and not betting.folded
-    if faults or betting.actor or not (shown or betting.folded or mucked):
-        return hand.model_copy(update={"closing": None}), faults
-    winners = (other(loser),) if (loser := betting.folded or mucked) else holdem.showdown(hand.hole, hand.board)
-    closing = holdem.settled(hand.opening, betting.matched, winners)
-    if hand.closing not in (None, closing):
+    faults += [f"{card} is dealt twice" for card in replay.duplicates]
+
+    hand = stated.model_copy(update={"hole": replay.whole_hands, "board": named(replay.board), "closing": None})
+    if faults or not (winners := replay.winners()):
+        return hand, faults
+    closing = holdem.settled(stated.opening, betting.matched, winners)
+    if stated.closing not in (None, closing):
         faults.append(f"seat 1 should finish with {closing[1]:,} and seat 2 with {closing[2]:,}")
-    best = {seat: holdem.best_hand(hand.hole[seat], hand.board) for seat in SEATS if shown}
+    best = {}
+    if replay.at_showdown:
+        best = {seat: holdem.best_hand(hand.hole[seat], hand.board) for seat in SEATS}
     update = {
         "moves": tuple(betting.moves),
         "winners": winners,
@@ -219,4 +267,8 @@ def play(history: History) -> tuple[HandRecord, list[str]]:
 def ending(hand: HandRecord) -> str:
     if any(challenge.accepted is False for challenge in hand.challenges):
         return "forfeit"
-    return "showdown" if hand.best else "fold" if hand.winners else "unfinished"
+    if hand.best:
+        return "showdown"
+    if hand.winners:
+        return "fold"
+    return "unfinished"
