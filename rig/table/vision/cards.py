@@ -16,6 +16,13 @@ from rig.vision.zones import FINDER_CARD_HEIGHT, Placed, group
 
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
+# Measured on emulated backs. One gives a patch of up to 0.85 of a card's area and 1.09 of its width.
+BACK_CORE = 0.9
+"""The probability of a back that the edge of a card lying on another does not reach."""
+WIDER_THAN_ONE = 1.15
+LEAST_CORE_LENGTH = 0.7
+LEAST_CORE_AREA = 0.1
+
 
 def inside(box: Box, point: Array) -> bool:
     return bool(box[0] <= point[0] < box[0] + box[2] and box[1] <= point[1] < box[1] + box[3])
@@ -26,6 +33,23 @@ def _patches(mask: Image, cell: float, origin: Array) -> Iterator[tuple[Array, A
     for cells in cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         outline = ((cells[:, 0] + 0.5) * cell + origin).astype(np.float32)
         yield np.array(cv2.minAreaRect(outline)[0]), outline, cv2.contourArea(outline)
+
+
+def _backs_in(outline: Array, area: float, cores: list[tuple[Array, Array, float]], size: Array) -> int:
+    """How many face-down cards make up a patch. `cores` are the zone's patches once card edges have parted them.
+
+    Cards that overlap show little more area than one, so each strip as long as a card counts too.
+    """
+    by_area = max(1, round(area / size.prod() + 0.3))
+    if min(cv2.minAreaRect(outline)[1]) < WIDER_THAN_ONE * size[0]:
+        return by_area
+    strips = 0
+    for middle, core, core_area in cores:
+        in_patch = cv2.pointPolygonTest(outline, tuple(middle), False) > 0
+        long_enough = max(cv2.minAreaRect(core)[1]) > LEAST_CORE_LENGTH * size[1]
+        if in_patch and long_enough and core_area > LEAST_CORE_AREA * size.prod():
+            strips += 1
+    return max(by_area, strips)
 
 
 def _on(card: Placed, corners: Array, index: Index | None, reach: float) -> bool:
@@ -84,12 +108,12 @@ def read_cards(
     for middle, outline, area in _patches(unexplained, cell, origin):
         if area > 0.2 * size.prod() and inside(box, middle) and not cloth.bare(outline):
             cards.append(TableCard(card=UNREAD, confidence=0, at=(round(middle[0]), round(middle[1]))))
-    backs = 0
+    backs, cores = 0, list(_patches(surface[contract.BACK] > BACK_CORE, cell, origin))
     for middle, outline, area in _patches(surface[contract.BACK] > 0.5, cell, origin):
         # A court picture can pass for a back, but not away from the cards that were read.
         apart = all(np.hypot(*(middle - card.at)) > 0.4 * size[0] for card in cards)
         if area > 0.12 * size.prod() and inside(box, middle) and apart and not cloth.bare(outline):
-            backs += max(1, round(area / size.prod() + 0.3))
+            backs += _backs_in(outline, area, cores, size)
             footprints.append(middle + (cv2.convexHull(outline)[:, 0] - middle) * 1.4)
     # A cuff over half of a ten leaves a jack, so an index that an arm touches needs a second one to vouch for it.
     side = cloth.surface.card[0]
