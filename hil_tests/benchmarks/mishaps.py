@@ -1,5 +1,6 @@
-"""Sound matches with spoilt evidence, which must never fail. No pixels. mishaps [MATCHES]"""
+"""Sound matches with spoilt evidence, which must never fail. No pixels. mishaps [MATCHES [FIRST_SEED]]"""
 
+import argparse
 import random
 import sys
 from collections import Counter
@@ -10,7 +11,11 @@ from hil_tests.table.mishaps import MISHAPS
 from rig.table.play.improvise import improvise
 
 if __name__ == "__main__":
-    seeds, failed = range(1000, 1000 + int(next(iter(sys.argv[1:]), 30))), 0
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("matches", type=int, nargs="?", default=30)
+    parser.add_argument("first_seed", type=int, nargs="?", default=1000)
+    arguments = parser.parse_args()
+    seeds, failed = range(arguments.first_seed, arguments.first_seed + arguments.matches), 0
     journals = {seed: played(improvise(PROFILE, seed, 16), seed=seed) for seed in seeds}
     header("Mishap", "Hands judged", "Passed", "Failed")
     for mishap in MISHAPS:

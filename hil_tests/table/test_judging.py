@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from hil_tests.table import mishaps
 from hil_tests.table.clear_table import PROFILE, STACKED, by_camera, judged, match, played, troubles
 from hil_tests.table.mishaps import MISHAPS
 from rig.emulator.table import faults
@@ -66,6 +67,23 @@ def test_poor_evidence_never_fails_a_sound_game(mishap):
         for journal in (events, by_camera(events)):
             for profile in (PROFILE, STACKED):
                 assert not judged(journal, profile).findings
+
+
+@pytest.mark.parametrize(
+    ("mishap", "seed"),
+    [
+        pytest.param(mishaps.missed_stills, 1005, id="a new game's stacks are no transfer"),
+        pytest.param(mishaps.missed_stills, 1011, id="a push is no transfer"),
+        pytest.param(mishaps.missed_stills, 2022, id="two hands run into one"),
+        pytest.param(mishaps.missed_stills, 2031, id="the cube is turned unseen"),
+        pytest.param(mishaps.arms, 2033, id="an arm hides the start of a game"),
+        pytest.param(mishaps.log_out_of_step, 2020, id="the log has another game's stacks"),
+    ],
+)
+def test_a_missed_moment_is_not_taken_for_a_fault(mishap, seed):
+    events = mishap(played(improvise(PROFILE, seed, 16), seed=seed), random.Random(seed))
+    assert not judged(events).findings
+    assert not judged(by_camera(events)).findings
 
 
 def test_each_fact_names_its_source():

@@ -98,3 +98,17 @@ def test_a_stack_is_unknown_and_not_one_chip(rig):
     cv2.imwrite("stack.png", cv2.GaussianBlur(table, (3, 3), 0))
     read = rig("read", "stack.png", "--json").json
     assert (read["chips"], read["chips_unknown"]) == ({"blue": 1}, 1)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 4, 7919])
+def test_backs_that_overlap_are_counted(seed):
+    counts = {"seat1.cards": 3, "seat2.cards": 2, "vacant1.cards": 2}
+    emulator = TableEmulator(VirtualClock(), seed)
+    zones = seen(emulator, emulator.picture.draw(Felt(tuple((zone, ("back",) * n) for zone, n in counts.items()))))
+    assert {zone: zones[zone].backs for zone in counts} == counts
+
+
+@pytest.mark.parametrize(("name", "clause"), [("third-hand", "hupc.2"), ("three-cards", "hupc.4-play")])
+def test_too_many_backs_are_caught_through_pixels(rig, name, clause):
+    ran = rig("demo", "--game", "heads-up", "--fault", name, "--seed", 7919, "--json")
+    assert (ran.code, [finding["clause"] for finding in ran.json["findings"]]) == (1, [clause])

@@ -6,7 +6,7 @@ The matches are legal: a sound table passes every one.
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rig.emulator.table.game import SMALLEST_CHIP, Game
+from rig.emulator.table.game import FIRST_BLINDS, SMALLEST_CHIP, Game
 from rig.emulator.table.ranking import strength
 from rig.errors import InputError
 from rig.schema.cards import BACK
@@ -87,6 +87,26 @@ class WagerOverLimit(Game):
         super().take_wagers(1100)
 
 
+@planted("wager-taken", "hupc.3", FOLD, FOLD, KICKER, by_camera=True)
+class WagerTaken(Game):
+    """Seat 2's wager leaves the table after the second hand"""
+
+    def sweep(self) -> None:
+        super().sweep()
+        if self.hands == 2:
+            self.wagers[2] = 0
+
+
+@planted("three-cards", "hupc.4-play", {"actions": "call check bet:40 fold"}, by_camera=True)
+class ThreeCards(Game):
+    """Seat 1 is dealt three cards, and never shows them"""
+
+    def deal_hole(self) -> None:
+        super().deal_hole()
+        if not self.hole[2]:
+            self.hole[1].append(self.deck.pop())
+
+
 @planted("pot-to-loser", "hupc.4-play", KICKER, by_camera=True)
 class PotToLoser(Game):
     """Between like hands, the lower kicker gets the pot"""
@@ -94,6 +114,16 @@ class PotToLoser(Game):
     def winners(self) -> list[int]:
         alike = len({strength(cards + self.board)[:2] for cards in self.hole.values()}) == 1
         return [3 - seat if alike else seat for seat in super().winners()]
+
+
+@planted("winner-mucked", "hupc.4-play", KICKER, by_camera=True)
+class WinnerMucked(Game):
+    """Both hands are tabled, and the dealer keys `muck` for the winner and pays the loser"""
+
+    def winners(self) -> list[int]:
+        winner = super().winners()[0]
+        self.key("muck", winner)
+        return [3 - winner]
 
 
 @planted("tie-not-split", "hupc.4-play", TIE, by_camera=True)
@@ -201,6 +231,20 @@ class BlindsEarly(Game):
         return int(clock // 720)
 
 
+@planted(
+    "blinds-added",
+    "hupc.4-blinds",
+    *(FOLD, FOLD | {"at": "16:00"}, FOLD | {"at": "31:00"}, FOLD),
+    by_camera=True,
+)
+class BlindsAdded(Game):
+    """The blinds go from 10/20 to 20/40, and then to 30/60"""
+
+    def blinds(self, doublings: int) -> tuple[int, int]:
+        small, big = FIRST_BLINDS
+        return small * (1 + doublings), big * (1 + doublings)
+
+
 @planted("challenge-first-hand", "hupc.5", FOLD, by_camera=True)
 class ChallengeFirstHand(Game):
     """The big blind challenges in the first hand"""
@@ -240,12 +284,32 @@ class WagerDoubled(Game):
         return self.wagers[2]
 
 
+@planted("wagers-raised", "hupc.5", FOLD, FOLD, FOLD, by_camera=True)
+class WagersRaised(Game):
+    """Both wagers double after the second hand, with no challenge"""
+
+    def sweep(self) -> None:
+        super().sweep()
+        if self.hands == 2:
+            self.wagers = {seat: 2 * dollars for seat, dollars in self.wagers.items()}
+
+
 @planted("wrong-cube-face", "hupc.6", FOLD, TAKEN, by_camera=True)
 class WrongCubeFace(Game):
     """The cube shows one more than the number of increases"""
 
     def turn_cube(self) -> None:
         self.face = min(self.increases + 1, 6)
+
+
+@planted("cube-turned", "hupc.6", FOLD, TAKEN, FOLD, FOLD, by_camera=True)
+class CubeTurned(Game):
+    """The cube goes from 1 to 3 after the third hand, with no challenge"""
+
+    def sweep(self) -> None:
+        super().sweep()
+        if self.hands == 3:
+            self.face = 3
 
 
 @planted("play-after-rejection", "hupc.7", FOLD, REFUSED)

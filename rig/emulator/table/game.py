@@ -191,9 +191,14 @@ class Game:
     def doublings(self, clock: float) -> int:
         return int(clock // LEVEL_SECONDS)
 
+    def blinds(self, doublings: int) -> tuple[int, int]:
+        small, big = FIRST_BLINDS
+        return small << doublings, big << doublings
+
     def post_blinds(self, button: int) -> None:
-        self.began = self.now if self.began is None else self.began
-        small, self.big_blind = (blind << min(self.doublings(self.now - self.began), 20) for blind in FIRST_BLINDS)
+        if self.began is None:
+            self.began = self.now
+        small, self.big_blind = self.blinds(min(self.doublings(self.now - self.began), 20))
         self.button, self.hands, self.last_raise = button, self.hands + 1, self.big_blind
         for seat, blind in ((button, small), (3 - button, self.big_blind)):
             self.put_in(seat, blind)

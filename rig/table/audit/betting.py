@@ -1,160 +1,62 @@
-"""The button, the blinds and their clock, and the betting."""
+"""The betting, as the entries give it and as far as the camera bears them out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from rig.table.audit.case import Case, minutes, pair
+from rig.judging.notes import Notes
+from rig.table.audit.blinds import Blinds
+from rig.table.audit.case import By, Case, Witness, given_by, pair
+from rig.table.audit.clauses import PLAY
+from rig.table.audit.hand import BETTING
 from rig.table.audit.still import Still, seat_zones
-from rig.table.audit.tracker import BETTING
-from rig.table.rules import holdem, match
-from rig.table.rules.holdem import Betting, Illegal
+from rig.table.rules.holdem import BOARD_SIZES, STREETS, Betting, Illegal
 from rig.table.schema.events import Entry
-from rig.table.schema.profile import SEATS, HouseRules, other
-
-_LEVELS = range(25)
+from rig.table.schema.profile import SEATS, other
 
 
-def check_button(case: Case) -> int | None:
-    hand, books = case.hand, case.books
-    keyed = next((entry.seat for entry in hand.keyed("deal")), None)
-    seen = next((still.button for still in hand.live if still.button), None)
-    if keyed and seen and keyed != seen:
-        case.dispute("hupc.4-play", "the button", f"seat {keyed}", f"seat {seen}", astray=True)
-        return None
-    button = keyed or seen
-    if button:
-        case.fact("button", f"seat {button}", keyed=bool(keyed), seen=bool(seen))
-    if button and button == books.button:
-        if keyed and seen:
-            expected, zone = f"it to move to seat {other(button)}", f"seat{button}.button"
-            case.fail(
-                "hupc.4-play",
-                "the button",
-                expected,
-                f"it stay with seat {button}",
-                case.source(True, True),
-                hand.during[0],
-                zone,
-                in_text=False,
-            )
-        else:
-            case.notes.remark("the button did not move, or a hand was missed", "hupc.4-play")
-            books.lose_track()
-    return button
+@dataclass(frozen=True)
+class IllegalAction:
+    """An action that the rules refuse, and that no forgotten entry would explain."""
+
+    entry: Entry
+    context: str
+    expected: str
+    witness: Witness
 
 
-def _blinds_still(case: Case) -> Still | None:
-    """Once the cards are out, a bet may be more than a blind."""
-    stills = [*case.hand.before, *case.hand.during[:1]][-2:]
-    return next(
-        (
-            s
-            for s in stills
-            if (bets := s.chips("bet")) and all(bets.values()) and s.pieces("pot") == 0 and bets[1] != bets[2]
-        ),
-        None,
-    )
+@dataclass(frozen=True)
+class EarlyCard:
+    street: int
+    bets: dict[int, int]
+    answer: Entry
+    """The action that came after the card."""
+    witness: Witness
 
 
-def _clock(case: Case, posted: Still | None) -> tuple[float, float] | None:
-    """The earliest and the latest that this hand can have started, on the game's clock."""
-    hand, books = case.hand, case.books
-    times = [hand.t, *(entry.t for entry in hand.keyed("blind", "deal")), *([posted.t] if posted else [])]
-    for still in reversed(hand.before):
-        if None not in map(still.held, seat_zones("cards")):
-            break
-        times.append(still.t)
-    if books.whole and not books.hands:
-        books.began = min(times), max(times)
-    if not books.began:
-        return None
-    case.record["clock"] = round(max(0.0, max(times) - books.began[1]), 1)
-    return min(times) - books.began[1], max(times) - books.began[0]
+@dataclass(frozen=True)
+class Play:
+    betting: Betting | None = None
+    """Given if the entries have all of it, and it was legal."""
+    illegal: IllegalAction | None = None
+    early_card: EarlyCard | None = None
 
 
-def check_blinds(case: Case, button: int | None) -> tuple[tuple[int, int] | None, bool]:
-    """The blinds in play, and whether they were observed."""
-    hand, books, rules = case.hand, case.books, case.profile.rules
-    still = _blinds_still(case)
-    seen, clock = still.chips("bet") if still else None, _clock(case, still)
-    keyed = {entry.seat: entry.chips for entry in hand.keyed("blind")}
-    first = books.first_blinds or rules.blinds
-    allowed = match.levels_allowed(*clock, rules) if clock else _LEVELS
-    posted = keyed if len(keyed) == 2 else seen
-    if not posted or not button:
-        case.unchecked.append(
-            "the blinds: they were neither keyed nor countable" if button else "the blinds: the button was not seen"
-        )
-        return match.blinds_at(allowed[0], first) if len(allowed) == 1 else None, False
-
-    def levels(amounts: dict[int, int]) -> list[int]:
-        """A player who is short posts what they have."""
-        stacks = books.stacks or dict.fromkeys(SEATS, max(amounts.values()) + 1)
-        order = (button, other(button))
-        exact = [n for n in _LEVELS if match.blinds_at(n, first) == tuple(amounts[seat] for seat in order)]
-        return (
-            exact
-            if not books.stacks
-            else [
-                n
-                for n in _LEVELS
-                if all(
-                    min(blind, stacks[seat]) == amounts[seat]
-                    for seat, blind in zip(order, match.blinds_at(n, first), strict=True)
-                )
-            ]
-        )
-
-    fitting, blinds = levels(posted), (posted[button], posted[other(button)])
-    if seen and seen != posted and levels(seen):
-        case.dispute("hupc.4-blinds", "the blinds", pair(posted), pair(seen), astray=True)
-        return None, False
-    if blinds[0] > blinds[1] and not fitting and not (posted is keyed and seen == posted):
-        case.doubt("hupc.4-blinds", f"the button seems to have posted the big blind, of {pair(posted)}")
-        return None, False
-    if not fitting and (posted is not keyed or not books.stacks or not clock):
-        case.unchecked.append(f"the blinds: {pair(posted)} is no level of {first[0]}/{first[1]}")
-        return None, False
-    case.fact("blinds", f"{blinds[0]:,}/{blinds[1]:,}", keyed=posted is keyed, seen=seen == posted)
-    due = [n for n in fitting if n in allowed]
-    if not clock:
-        case.unchecked.append("the blind clock: the game's first deal was not seen")
-    elif due:
-        case.notes.checked.add("hupc.4-blinds")
-    else:
-        expected = " or ".join("{:,}/{:,}".format(*match.blinds_at(n, first)) for n in allowed)
-        in_text = (
-            bool(books.hands and books.first_blinds)
-            and rules.level_minutes == HouseRules().level_minutes
-            and blinds[0] < blinds[1]
-        )
-        source, frame = case.source(posted is keyed, seen == posted), still or hand.at(hand.t)
-        case.fail(
-            "hupc.4-blinds",
-            f"the blinds at {minutes(case.record['clock'])}",
-            expected,
-            f"{blinds[0]:,}/{blinds[1]:,}",
-            source,
-            frame,
-            *seat_zones("bet"),
-            in_text=in_text,
-        )
-    if clock and not books.hands:
-        books.first_blinds = blinds if not due and blinds[0] < blinds[1] else first
-    if fitting:
-        return match.blinds_at((due or fitting)[0], first), True
-    return blinds if 0 < blinds[0] < blinds[1] else None, True
+def _swap_with_next(betting: Betting, waiting: list[Entry]) -> None:
+    waiting[:2] = reversed(waiting[:2])
 
 
-def _plays_out(betting: Betting, entries: Sequence[Entry], mend: str) -> bool:
-    """Whether the entries make a whole legal hand if those out of turn are `swapped` with the next, or `filled` in before."""
+def _fill_in_calls(betting: Betting, waiting: list[Entry]) -> None:
+    while betting.actor == other(waiting[0].seat):
+        betting.act(other(waiting[0].seat), "call")
+
+
+def _plays_out(betting: Betting, entries: Sequence[Entry], mend: Callable[[Betting, list[Entry]], None]) -> bool:
+    """Whether the entries make a whole legal hand, if `mend` is applied to each one that is out of turn."""
     waiting = list(entries)
     try:
         while waiting:
             if betting.actor not in (None, waiting[0].seat):
-                if mend == "filled":
-                    betting.act(other(waiting[0].seat), "call")
-                    continue
-                waiting[:2] = waiting[1::-1]
+                mend(betting, waiting)
             entry = waiting.pop(0)
             betting.act(entry.seat, entry.word, entry.chips)
     except Illegal:
@@ -162,135 +64,149 @@ def _plays_out(betting: Betting, entries: Sequence[Entry], mend: str) -> bool:
     return betting.actor is None
 
 
-def _illegal(case: Case, entry: Entry, error: Illegal, betting: Betting, out_of_turn: bool, observed: bool) -> None:
+def _out_of_turn(betting: Betting, entries: Sequence[Entry]) -> bool:
+    """Whether a change of order explains the entries, and a forgotten check or call does not."""
+    swapped = _plays_out(betting.restarted(), entries, _swap_with_next)
+    return swapped and not _plays_out(betting.restarted(), entries, _fill_in_calls)
+
+
+def _may_follow_forgotten_call(case: Case, entry: Entry, betting: Betting) -> bool:
+    """Whether it is a bet on a street that already has one, or on another street than the board's."""
+    if entry.word == "bet" and any(betting.bets.values()):
+        return True
+    then = case.hand.at(entry.t)
+    return then is not None and then.held("board") not in (None, BOARD_SIZES[betting.street])
+
+
+def _illegal(case: Case, entry: Entry, error: Illegal, betting: Betting, blinds: Blinds) -> IllegalAction | None:
+    """The refused entry as an established fact, or None with a doubt noted."""
     hand, zone = case.hand, f"seat{entry.seat}.bet"
-    context = f"{holdem.STREETS[betting.street]}, bets {pair(betting.bets)}"
-    street = [s for s in hand.live if s.held("board") == holdem.BOARD_SIZES[betting.street]]
-    shown = [still for still in street if still.value(zone) == entry.chips]
-    larger = [
-        value for still in street if (value := still.value(zone) or 0) >= (betting.least_raise or 0) > entry.chips
-    ]
-    # A bet on a street that already has one, or on another street than the board's, follows a call that was not keyed.
-    then = hand.at(entry.t)
-    observed &= (entry.word != "bet" or not any(betting.bets.values())) and (
-        not then or then.held("board") in (None, holdem.BOARD_SIZES[betting.street])
-    )
-    if error.kind == "size" and larger and not shown:
-        case.dispute("hupc.4-play", context, str(entry), f"a bet of {int(larger[0])}")
-    elif out_of_turn or (error.kind in ("size", "closed") and observed):
-        still = shown[0] if shown and entry.chips else hand.at(entry.t)
-        case.fail(
-            "hupc.4-play",
-            context,
-            error.expected,
-            str(entry),
-            case.source(True, shown and entry.chips),
-            still,
-            zone,
-            in_text=False,
-        )
-    else:
-        case.doubt(
-            "hupc.4-play",
-            f"{context}: expected {error.expected}, and the {hand.source} has `{entry}`; an entry may be missing or wrong",
-        )
+    context = f"{STREETS[betting.street]}, bets {pair(betting.bets)}"
+    street = [still for still in hand.live if still.held("board") == BOARD_SIZES[betting.street]]
+    shown = [still for still in street if entry.chips and still.value(zone) == entry.chips]
+    if error.kind == "size" and not shown:
+        legal = [value for still in street if (value := still.value(zone)) and value >= (betting.least_raise or 0)]
+        if legal:
+            case.dispute(PLAY, context, str(entry), f"a bet of {int(legal[0])}")
+            return None
+
+    established = False
+    if error.kind == "turn":
+        established = _out_of_turn(betting, hand.keyed(*BETTING))
+    elif error.kind in ("size", "closed"):
+        established = blinds.posted is not None and not _may_follow_forgotten_call(case, entry, betting)
+    if not established:
+        refusal = f"{context}: expected {error.expected}, and the {hand.source} has `{entry}`"
+        case.contradicted(PLAY, f"{refusal}; an entry may be missing or wrong")
+        return None
+    witness = case.witness(given_by(keyed=True, seen=shown), next(iter(shown), hand.at(entry.t)), zone)
+    return IllegalAction(entry, context, error.expected, witness)
 
 
-def _check_streets(case: Case, betting: Betting, entries: Sequence[Entry]) -> None:
-    """Holds the board that the camera saw against the betting."""
+def _unanswered_bets(stills: Sequence[Still], dealt: Still) -> dict[int, int] | None:
+    """The uneven bets that lay there both before a card came and after, with neither player all in."""
+    bets, stacks = dealt.chips("bet"), dealt.chips("stack")
+    if not bets or bets[1] == bets[2] or not stacks or not all(stacks.values()):
+        return None
+    for still in stills:
+        if still.t < dealt.t and still.chips("bet") == bets and (still.held("board") or 0) < (dealt.held("board") or 0):
+            return bets
+    return None
+
+
+def _early_card(case: Case, betting: Betting) -> EarlyCard | None:
     hand = case.hand
-    reached = betting.street if betting.folded else len(holdem.STREETS) - 1
-    dealt = hand.board_size
-    if hand.during and dealt < holdem.BOARD_SIZES[reached]:
-        case.dispute(
-            "hupc.4-play", "the board", f"betting to the {holdem.STREETS[reached]}", f"{dealt} cards", astray=not dealt
-        )
-        return
-    for street, size in enumerate(holdem.BOARD_SIZES[1:], 1):
-        first = next((still for still in hand.live if len(still.named("board")) >= size), None)
+    for street, size in enumerate(BOARD_SIZES[1:], 1):
+        dealt = next((still for still in hand.live if len(still.named("board")) >= size), None)
+        if not dealt:
+            return None
+        actions = zip(hand.keyed(*BETTING), betting.moves, strict=False)
         late = [
-            e
-            for e, move in zip(entries, betting.moves, strict=False)
-            if first and move.street < street and e.t > first.t + case.profile.timing.lag
+            entry for entry, move in actions if move.street < street and entry.t > dealt.t + case.profile.timing.lag
         ]
-        bets = first.chips("bet") if first else None
         # An entry may simply be late. Then the bets were level when the card came, and the camera can tell.
-        if (
-            first
-            and late
-            and bets
-            and bets[1] != bets[2]
-            and all((first.chips("stack") or {0: 0}).values())
-            and _answered(hand.live, first, bets)
-        ):
-            context, source = f"the {holdem.STREETS[street]}", case.source(True, True)
-            case.fail(
-                "hupc.4-play",
-                context,
-                "the betting to be over",
-                f"it dealt with bets of {pair(bets)} out, before `{late[0]}`",
-                source,
-                first,
-                "board",
-                *seat_zones("bet"),
-            )
-            return
-    if dealt > holdem.BOARD_SIZES[reached]:
-        case.dispute("hupc.4-play", "the board", f"a fold on the {holdem.STREETS[reached]}", f"{dealt} cards")
+        if late and (bets := _unanswered_bets(hand.live, dealt)):
+            return EarlyCard(street, bets, late[0], case.witness(By.BOTH, dealt, "board", *seat_zones("bet")))
+    return None
 
 
-def _answered(stills: Sequence[Still], dealt: Still, bets: dict[int, int]) -> bool:
-    """The same bets lay there before the card came, so they are not the next street's."""
-    return any(
-        still.t < dealt.t and still.chips("bet") == bets and (still.held("board") or 0) < (dealt.held("board") or 0)
-        for still in stills
-    )
+def _compare_board(case: Case, betting: Betting) -> None:
+    reached, dealt = len(STREETS) - 1, case.hand.board_size
+    if betting.folded:
+        reached = betting.street
+    if case.hand.during and dealt < BOARD_SIZES[reached]:
+        case.dispute(PLAY, "the board", f"betting to the {STREETS[reached]}", f"{dealt} cards")
+        if not dealt:
+            case.lose_step()
+    elif betting.folded and dealt > BOARD_SIZES[reached]:
+        case.dispute(PLAY, "the board", f"a fold on the {STREETS[reached]}", f"{dealt} cards")
 
 
-def check_betting(case: Case, button: int | None, blinds: tuple[int, int] | None, observed: bool) -> Betting | None:
-    """The betting, if the entries give all of it and it was legal."""
-    hand, stacks = case.hand, case.books.stacks
-    entries = hand.keyed(*BETTING)
+def _compare_bets(case: Case, betting: Betting) -> None:
+    """Dispute a bet that the camera counted in place of one that was keyed, or above all that were."""
+    for seat in SEATS:
+        keyed = {move.to for move in betting.moves if move.seat == seat and move.to}
+        allowed = {0, betting.posted[seat], *keyed}
+        allowed |= {entry.chips for entry in case.hand.keyed(*BETTING) if entry.seat == seat}
+        # A count that leaves the table short may have a hidden chip in it.
+        stills = [still for still in case.hand.live if still.total in (None, sum(betting.opening.values()))]
+        seen = {int(value) for still in stills if (value := still.value(f"seat{seat}.bet")) is not None}
+        strays, unseen = seen - allowed, keyed - seen
+        if strays and unseen:
+            case.dispute(PLAY, f"seat {seat}'s bet", f"{max(unseen):,}", f"{max(strays):,}")
+        elif strays and max(strays) > max(allowed):
+            case.dispute(PLAY, f"seat {seat}'s bet", f"at most {max(allowed):,}", f"{max(strays):,}")
+
+
+def _is_formality(entry: Entry, betting: Betting) -> bool:
+    """A dealer may well key the call or the check of a player who has nothing left to decide."""
+    all_in = betting.actor is None and not betting.folded and betting.matched == min(betting.opening.values())
+    return all_in and entry.word in ("call", "check", "all-in")
+
+
+def _opening(case: Case, button: int | None, blinds: Blinds, stacks: dict[int, int] | None) -> Betting | None:
+    if not button:
+        missing = "the button is"
+    elif not blinds.in_play:
+        missing = "the blinds are"
+    elif not stacks or not all(stacks.values()):
+        missing = "the stacks are"
+    else:
+        return Betting(stacks, button, blinds.in_play)
+    case.unread(PLAY, f"the betting cannot be followed: {missing} not known")
+    return None
+
+
+def read_play(case: Case, button: int | None, blinds: Blinds, stacks: dict[int, int] | None) -> Play:
+    """Return the keyed betting, played through the rules from these opening stacks and compared with the camera."""
+    hand = case.hand
     if not hand.entries:
         case.unchecked.append("turn order and bet sizes: nothing was keyed")
-        return None
-    if not (stacks and all(stacks.values()) and button and blinds):
-        missing = "the button is" if not button else "the blinds are" if not blinds else "the stacks are"
-        if not case.notes.breaches:
-            case.doubt("hupc.4-play", f"the betting cannot be followed: {missing} not known")
-        return None
-    betting = Betting(stacks, button, blinds)
-    for entry in entries:
-        # A dealer may well key the call or the check of a player who has nothing left to decide.
-        if (
-            betting.actor is None
-            and not betting.folded
-            and entry.word in ("call", "check", "all-in")
-            and betting.matched == min(stacks.values())
-        ):
+        return Play()
+    betting = _opening(case, button, blinds, stacks)
+    if not betting:
+        return Play()
+    for entry in hand.keyed(*BETTING):
+        if _is_formality(entry, betting):
             continue
         try:
             betting.act(entry.seat, entry.word, entry.chips)
         except Illegal as error:
-            mended = {
-                mend: _plays_out(Betting(stacks, button, blinds), entries, mend) for mend in ("swapped", "filled")
-            }
-            _illegal(
-                case,
-                entry,
-                error,
-                betting,
-                error.kind == "turn" and mended["swapped"] and not mended["filled"],
-                observed,
-            )
-            return None
+            return Play(illegal=_illegal(case, entry, error, betting, blinds))
     if betting.actor:
-        case.doubt(
-            "hupc.4-play",
-            f"the {hand.source} stops on the {holdem.STREETS[betting.street]}, with seat {betting.actor} to act",
-        )
-        return None
-    case.fact("betting", ", ".join(map(str, entries)), keyed=True)
-    case.record["moves"] = tuple(betting.moves)
-    _check_streets(case, betting, entries)
-    return betting
+        case.unread(PLAY, f"the {hand.source} stops on the {STREETS[betting.street]}, with seat {betting.actor} to act")
+        return Play()
+    case.fact("betting", ", ".join(map(str, hand.keyed(*BETTING))), By.ENTRIES)
+    _compare_board(case, betting)
+    _compare_bets(case, betting)
+    return Play(betting, early_card=_early_card(case, betting))
+
+
+def check_play(play: Play) -> Notes:
+    notes = Notes()
+    if action := play.illegal:
+        notes.fail(action.witness.breach(PLAY, action.context, action.expected, str(action.entry), in_text=False))
+    if card := play.early_card:
+        observed = f"it dealt with bets of {pair(card.bets)} out, before `{card.answer}`"
+        notes.fail(card.witness.breach(PLAY, f"the {STREETS[card.street]}", "the betting to be over", observed))
+    return notes

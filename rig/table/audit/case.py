@@ -1,116 +1,138 @@
-"""One hand under judgement, and the books of the game that it belongs to."""
+"""One hand while its two accounts, the camera's and the dealer's, are reconciled into facts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
-from typing import Any, Literal
+from enum import Enum, Flag, auto
+from typing import Generic, TypeVar
 
 from rig.judging.notes import Breach, Cause, Notes
+from rig.table.audit.books import Books
+from rig.table.audit.hand import Hand
 from rig.table.audit.still import Still
-from rig.table.audit.tracker import Hand
-from rig.table.rules.match import Cube
-from rig.table.schema.profile import TableProfile
+from rig.table.schema.events import Entry
+from rig.table.schema.profile import SEATS, TableProfile
 from rig.table.schema.record import Fact
 
-CAMERA = "camera"
-Clause = Literal["hupc.1", "hupc.2", "hupc.3", "hupc.4-play", "hupc.4-blinds", "hupc.5", "hupc.6", "hupc.7", "hupc.8"]
+T = TypeVar("T")
 
 
-@dataclass
-class Books:
-    """What is known of the game so far. None is what is not."""
+class By(Flag):
+    """Which accounts give a fact."""
 
-    game: int = 0
-    whole: bool = False
-    """Its start was seen."""
-    hands: int = 0
-    began: tuple[float, float] | None = None
-    """The earliest and the latest that the first deal can have been."""
-    first_blinds: tuple[int, int] | None = None
-    stacks: dict[int, int] | None = None
-    issued: bool = False
-    """The stacks add up to what was issued or keyed, and do not rest on the camera's count alone."""
-    button: int | None = None
-    wager: Decimal | None = None
-    excess: Decimal = Decimal(0)
-    """What was wagered beyond the rule, and is the winner's all the same."""
-    cube: Cube = field(default_factory=Cube)
-    counted: bool = False
-    """No increase can have been missed."""
-    place: str | None = None
-    face: int | None = None
-    winner: int | None = None
-    ending: str = ""
-    paid: bool = False
-    keyed: bool = False
-    """The last hand had entries."""
+    NEITHER = 0
+    CAMERA = auto()
+    ENTRIES = auto()
+    BOTH = CAMERA | ENTRIES
 
-    def lose_track(self) -> None:
-        """A hand may have been missed, and with it a challenge or the start of another game."""
-        self.whole = self.counted = self.paid = False
-        self.began = self.wager = self.button = self.place = self.face = self.cube.holder = self.winner = None
+
+def given_by(*, keyed: object, seen: object) -> By:
+    """The accounts whose argument is true."""
+    by = By.NEITHER
+    if keyed:
+        by |= By.ENTRIES
+    if seen:
+        by |= By.CAMERA
+    return by
+
+
+class Continuity(Enum):
+    IN_STEP = auto()
+    OUT_OF_STEP = auto()
+    """The hand does not follow on from the books, or its entries may be another hand's."""
+    INTERRUPTED = auto()
+    """The evidence may not be of one whole hand."""
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Who gives a fact, and where a person can see it."""
+
+    source: str
+    still: Still | None
+    zones: tuple[str, ...]
+
+    def breach(self, topic: str, context: str, expected: str, observed: str, *, in_text: bool = True) -> Breach:
+        if not self.still:
+            return Breach(topic, context, expected, observed, in_text=in_text, source=self.source)
+        exhibits = self.still.exhibits(*self.zones)
+        return Breach(topic, context, expected, observed, exhibits, in_text=in_text, source=self.source)
+
+
+@dataclass(frozen=True)
+class Observed(Generic[T]):
+    value: T
+    witness: Witness
+
+
+@dataclass(frozen=True)
+class Change(Generic[T]):
+    """A change that is established, and that no move of the game accounts for."""
+
+    due: T
+    found: T
+    witness: Witness
 
 
 @dataclass
 class Case:
+    """The evidence of a hand, and what is noted while reconciling it. That is never a breach: those are the checks'."""
+
     hand: Hand
     books: Books
     profile: TableProfile
+    continuity: Continuity = Continuity.IN_STEP
     notes: Notes = field(default_factory=Notes)
-    unchecked: list[str] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
-    record: dict[str, Any] = field(default_factory=dict)
-    """Fields of the `HandRecord`."""
+    unchecked: list[str] = field(default_factory=list)
     frames: dict[str, str] = field(default_factory=dict)
-    disputed: bool = False
-    astray: bool = False
-    """The hand does not follow on from the books, or its entries may be another hand's."""
 
-    def fail(
-        self,
-        clause: Clause,
-        context: str,
-        expected: str,
-        observed: str,
-        source: str,
-        still: Still | None,
-        *zones: str,
-        in_text: bool = True,
-    ) -> None:
-        exhibits = still.exhibits(*zones) if still else ()
-        self.notes.fail(Breach(clause, context, expected, observed, exhibits, in_text, source=source))
+    @property
+    def keyed_throughout(self) -> bool:
+        """Whether the entries run on from the last hand into this one, so that none lies between them."""
+        return self.books.keyed and bool(self.hand.entries)
 
-    def doubt(self, clause: Clause, reason: str, cause: Cause = Cause.UNREAD) -> None:
-        self.notes.doubt(reason, cause, clause)
+    def source(self, by: By) -> str:
+        names = []
+        if By.CAMERA in by:
+            names.append("camera")
+        if By.ENTRIES in by:
+            names.append(self.hand.source)
+        return " and ".join(names) or "assumed"
 
-    def dispute(self, clause: Clause, what: str, keyed: str, seen: str, astray: bool = False) -> None:
-        """Either account may be the wrong one, so nothing in this hand can fail on the entries alone."""
-        self.doubt(
-            clause, f"{what}: the {self.hand.source} has {keyed}, and the camera shows {seen}", Cause.CONTRADICTED
-        )
-        self.disputed, self.astray = True, self.astray or astray
+    def witness(self, by: By, still: Still | None, *zones: str) -> Witness:
+        return Witness(self.source(by), still, zones)
 
-    def fact(self, what: str, value: object, *, keyed: bool = False, seen: bool = False) -> None:
-        self.facts.append(Fact(what=what, value=str(value), source=self.source(keyed, seen)))
+    def fact(self, what: str, value: object, by: By) -> None:
+        self.facts.append(Fact(what=what, value=str(value), source=self.source(by)))
 
-    def source(self, keyed: object, seen: object) -> str:
-        return " and ".join([CAMERA] * bool(seen) + [self.hand.source] * bool(keyed)) or "assumed"
+    def unread(self, topic: str, reason: str) -> None:
+        self.notes.doubt(reason, Cause.UNREAD, topic)
 
-    def withdraw_unsafe(self) -> None:
-        """A breach without a frame, or with an innocent explanation, is only a doubt."""
-        for breach in list(self.notes.breaches):
-            by_cards = breach.source == CAMERA and "board" in breach.exhibits[0].regions if breach.exhibits else False
-            if (
-                not breach.exhibits
-                or self.hand.muddled
-                or (self.disputed and CAMERA not in (breach.source or ""))
-                or (self.astray and not by_cards)
-            ):
-                self.notes.breaches.remove(breach)
-                self.notes.doubt(f"not certain: {breach.summary}", topic=breach.topic)
+    def contradicted(self, topic: str, reason: str) -> None:
+        self.notes.doubt(reason, Cause.CONTRADICTED, topic)
+
+    def dispute(self, topic: str, what: str, keyed: str, seen: str) -> None:
+        """Note that the entries and the camera flatly disagree."""
+        self.contradicted(topic, f"{what}: the {self.hand.source} has {keyed}, and the camera shows {seen}")
+
+    def lose_step(self) -> None:
+        if self.continuity is Continuity.IN_STEP:
+            self.continuity = Continuity.OUT_OF_STEP
+
+
+def chips_by_seat(entries: Iterable[Entry]) -> dict[int, int] | None:
+    """Each seat's last amount, if both have one."""
+    amounts = {entry.seat: entry.chips for entry in entries}
+    if len(amounts) != len(SEATS):
+        return None
+    return amounts
 
 
 def pair(values: Mapping[int, object]) -> str:
+    """
+    >>> pair({2: 1440, 1: 1560})
+    '1,560 and 1,440'
+    """
     return " and ".join(f"{values[seat]:,}" for seat in sorted(values))
 
 

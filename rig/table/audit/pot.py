@@ -1,212 +1,220 @@
-"""Which way the pot went, and whether all of it did."""
+"""Whether the pot went to the winner, and whether all of it did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from rig.table.audit.cards import Outcome
-from rig.table.audit.case import Case, pair
-from rig.table.audit.still import Still, seat_zones
+from rig.judging.notes import Cause, Notes
+from rig.table.audit.case import By, Case, Observed, given_by, pair
+from rig.table.audit.clauses import PLAY
+from rig.table.audit.outcome import Outcome
+from rig.table.audit.push import Push, counted_push, counted_stake, watched_push
+from rig.table.audit.still import seat_zones
 from rig.table.rules.holdem import Betting, settled
-from rig.table.schema.profile import SEATS, other
+from rig.table.schema.events import Entry
+from rig.table.schema.profile import SEATS
 
 _ZONES = ("board", *seat_zones("cards"), *seat_zones("bet"), *seat_zones("stack"))
 
 
 @dataclass(frozen=True)
-class Push:
-    """The pot's going, as the camera saw it."""
+class Pot:
+    outcome: Outcome | None = None
+    opening: dict[int, int] | None = None
+    betting: Betting | None = None
+    """The keyed betting, unless the camera counted a larger pot."""
+    staked: int | None = None
+    """What the camera saw each player put in. It may have missed more."""
+    push: Observed[Push] | None = None
+    awards: Observed[dict[int, Entry]] | None = None
+    """By seat, unless the camera contradicts them."""
 
-    to: tuple[int, ...]
-    still: Still
-    firm: bool
-    closing: dict[int, int] | None = None
+    @property
+    def counted(self) -> dict[int, int] | None:
+        """The stacks after the hand, by the camera."""
+        if not self.push:
+            return None
+        return self.push.value.closing
+
+    @property
+    def due(self) -> dict[int, int] | None:
+        """The stacks after the hand, by the keyed betting."""
+        if not self.opening or not self.betting or not self.outcome:
+            return None
+        return settled(self.opening, self.betting.matched, self.outcome.winners)
+
+    @property
+    def odd_award(self) -> Entry | None:
+        """An award of another amount than the winner's share. An uncalled bet may be pushed back with that."""
+        if not self.awards or not self.betting:
+            return None
+        for seat, entry in self.awards.value.items():
+            uncalled = self.betting.staked[seat] - self.betting.matched
+            if entry.amount is not None and entry.chips not in (self.share, self.share + uncalled):
+                return entry
+        return None
+
+    @property
+    def share(self) -> int:
+        """Each winner's part of the keyed pot, or 0 if that is not known."""
+        if not self.betting or not self.outcome:
+            return 0
+        return 2 * self.betting.matched // len(self.outcome.winners)
+
+    @property
+    def closing(self) -> dict[int, int] | None:
+        """The stacks after the hand, if they are known."""
+        if self.counted:
+            return self.counted
+        if self.awards and self.outcome:
+            as_due = tuple(self.awards.value) == self.outcome.winners and not self.odd_award
+        else:
+            as_due = bool(self.push and self.outcome and self.push.value.to == self.outcome.winners)
+        if not as_due:
+            return None
+        return self.due
+
+    @property
+    def size(self) -> int | None:
+        if not self.outcome:
+            return None
+        if self.betting:
+            return 2 * self.betting.matched
+        gain = 0
+        if self.counted and self.opening:
+            gain = abs(self.counted[1] - self.opening[1])
+        return 2 * max(gain, self.staked or 0) or None
 
 
 def _to(seats: tuple[int, ...]) -> str:
-    return "a split pot" if len(seats) == 2 else f"the pot go to seat {seats[0]}"
+    if len(seats) == len(SEATS):
+        return "a split pot"
+    return f"the pot go to seat {seats[0]}"
 
 
-def _staked(case: Case, opening: dict[int, int]) -> int | None:
-    """The most that both were seen to have in, where every chip on the table was accounted for."""
-    matched = [
-        min(opening[seat] - stacks[seat] for seat in SEATS)
-        for still in case.hand.live
-        if (stacks := still.chips("stack")) and (bets := still.chips("bet")) and (pot := still.value("pot")) is not None
-        if sum(stacks.values()) + sum(bets.values()) + pot == sum(opening.values())
-    ]
-    return max(matched, default=None) or None
-
-
-def _counted_push(case: Case, opening: dict[int, int], winners: tuple[int, ...], matched: int | None) -> Push | None:
-    """Only counts that add up are used. A dealer may push in parts, or put a slip right, so the best one stands."""
-    pushes = []
-    # The books' stacks are no yardstick unless this hand was seen to start from them.
-    anchored = any(
-        still.holdings == opening
-        or ((stacks := still.chips("stack")) and opening[1] - stacks[1] == opening[2] - stacks[2] >= 0)
-        for still in case.hand.live
-    )
-    for still in case.hand.aftermath:
-        if (closing := still.holdings) and sum(closing.values()) == sum(opening.values()):
-            to = tuple(seat for seat in SEATS if closing[seat] >= opening[seat])
-            # Level stacks on a cleared table may be those of the next game.
-            firm = anchored and (bool(still.held("board")) or (closing[1] != closing[2] and closing != opening))
-            pushes.append(Push(to, still, firm, closing))
-
-    def merit(push: Push) -> tuple[bool, ...]:
-        exact = matched is not None and push.closing == settled(opening, matched, winners)
-        return exact, push.to == winners, push.firm, push.closing == pushes[-1].closing
-
-    return max(pushes, key=merit, default=None)
-
-
-def _watched_push(case: Case) -> Push | None:
-    """Where nothing can be counted: in front of whom the chips turned up."""
-    hand = case.hand
-    if not hand.live or not hand.live[-1].contested:
+def _push(case: Case, pot: Pot) -> Observed[Push] | None:
+    winners: tuple[int, ...] = ()
+    by, matched = By.CAMERA, pot.staked
+    push = None
+    if pot.outcome:
+        winners, by = pot.outcome.winners, by | pot.outcome.established_by
+    if pot.betting:
+        matched = pot.betting.matched
+    if pot.opening:
+        push = counted_push(case.hand, pot.opening, winners, matched)
+    push = push or watched_push(case.hand)
+    if not push:
         return None
-    last = hand.live[-1]
-    for still in hand.aftermath:
-        if still.pieces("pot") != 0:
-            continue
-        grown = {
-            name: tuple(
-                s
-                for s, now, then in zip(SEATS, still.both(name), last.both(name), strict=True)
-                if now is not None and then is not None and now > then
-            )
-            for name in ("bet", "stack")
-        }
-        if grown["bet"] and still.held("board") == last.held("board") and any(map(still.held, seat_zones("cards"))):
-            rival = f"seat{other(grown['bet'][0])}"
-            untouched = all(
-                still.pieces(f"{rival}.{name}") == last.pieces(f"{rival}.{name}") is not None
-                for name in ("bet", "stack")
-            )
-            whole_pot = bool(last.pieces("pot")) and still.pieces(f"seat{grown['bet'][0]}.bet") == last.pieces("pot")
-            # Anything less may be change, or the first half of a split.
-            later = [s for s in hand.aftermath if s.t > still.t and s.held("board") and s.pieces(f"{rival}.bet")]
-            return Push(SEATS if later else grown["bet"], still, untouched and whole_pot and not later)
-        if 0 in (bets := still.both("bet")) and any(bets) and any(map(still.held, seat_zones("cards"))):
-            return Push((other(SEATS[bets.index(0)]),), still, False)
-        if grown["stack"]:
-            return Push(grown["stack"], still, False)
-    return None
+    case.frames["pot pushed"] = push.still.look.frame
+    return Observed(push, case.witness(by, push.still, *_ZONES))
 
 
-def _check_awards(case: Case, outcome: Outcome, betting: Betting | None, push: Push | None, right: bool) -> None:
-    """`right`: the camera counted the stacks that the rules call for."""
-    awards = {entry.seat: entry for entry in case.hand.keyed("award")}
-    to, winners = tuple(sorted(awards)), outcome.winners
-    still = push.still if push else case.hand.at(min(entry.t for entry in awards.values()))
-    share = 2 * betting.matched // len(winners) if betting else None
-    if to != winners:
-        half = len(winners) == 2 and (awards[to[0]].amount is None or share is None or awards[to[0]].chips <= share)
-        if push and push.to != to:
-            case.dispute("hupc.4-play", "the pot", _to(to), _to(push.to), astray=True)
-        elif (outcome.seen or outcome.keyed) and (not half or (push and push.firm)):
-            case.fail(
-                "hupc.4-play", outcome.why, f"to see {_to(winners)}", _to(to), case.source(True, push), still, *_ZONES
-            )
-        else:
-            case.doubt("hupc.4-play", f"{outcome.why}, as far as was seen, but the {case.hand.source} has {_to(to)}")
+def _with_awards(case: Case, pot: Pot, outcome: Outcome) -> Pot:
+    """The pot with the keyed awards, unless the camera contradicts them."""
+    awards = dict(sorted({entry.seat: entry for entry in case.hand.keyed("award")}.items()))
+    if not awards:
+        return pot
+    to, push = tuple(awards), None
+    witness = case.witness(By.ENTRIES, case.hand.at(min(entry.t for entry in awards.values())), *_ZONES)
+    if pot.push and (pot.push.value.plain or pot.counted):
+        push = pot.push.value
+    if push and to not in (outcome.winners, push.to):
+        case.dispute(PLAY, "the pot", _to(to), _to(push.to))
+        case.lose_step()
+        return pot
+    if push and (pot.counted or to != outcome.winners):
+        witness = case.witness(By.BOTH, push.still, *_ZONES)
+    awarded = replace(pot, awards=Observed(awards, witness))
+    if awarded.odd_award and pot.counted == pot.due:
+        case.dispute(PLAY, "the pot", f"an award of {awarded.odd_award.chips:,}", f"one of {pot.share:,}")
+        return pot
+    return awarded
+
+
+def _note_facts(case: Case, pot: Pot, winners: tuple[int, ...]) -> None:
+    keyed = pot.awards and tuple(pot.awards.value) == winners
+    seen = pot.push and pot.push.value.to == winners
+    if not pot.push and not case.hand.keyed("award"):
+        case.unread(PLAY, "which way the pot went was neither seen nor keyed")
+    if not keyed and not seen:
         return
-    for seat, entry in awards.items():
-        # An uncalled bet may be pushed back with the pot.
-        if (
-            not betting
-            or share is None
-            or entry.amount is None
-            or entry.chips in (share, share + betting.staked[seat] - betting.matched)
-        ):
-            continue
-        if right:
-            case.dispute("hupc.4-play", "the pot", f"an award of {entry.chips:,}", f"one of {share:,}")
-        elif entry.chips < share:
-            context = f"each put in {betting.matched:,}"
-            case.fail(
-                "hupc.4-play",
-                context,
-                f"{share:,} to seat {seat}",
-                f"{entry.chips:,}",
-                case.source(True, push and push.closing),
-                still,
-                *_ZONES,
-            )
-        else:
-            case.doubt(
-                "hupc.4-play",
-                f"an award of {entry.chips:,} from a pot of {2 * betting.matched:,}; a bet may not have been keyed",
-            )
-        return
-
-
-def _check_push(case: Case, outcome: Outcome, push: Push, opening: dict[int, int] | None, staked: int | None) -> None:
-    winners, source = outcome.winners, case.source(outcome.keyed, True)
-    if push.to != winners:
-        if push.firm and outcome.seen:
-            case.fail("hupc.4-play", outcome.why, f"to see {_to(winners)}", _to(push.to), source, push.still, *_ZONES)
-        elif push.firm or not case.hand.keyed("award"):
-            case.doubt("hupc.4-play", f"{outcome.why}, as far as was seen, but the camera shows {_to(push.to)}")
-    elif (
-        push.firm
-        and opening
-        and push.closing
-        and staked
-        and push.closing[winners[0]] < (due := settled(opening, staked, winners))[winners[0]]
-    ):
-        case.fail(
-            "hupc.4-play",
-            f"each put in {staked:,}, and {outcome.why}",
-            f"stacks of {pair(due)}",
-            pair(push.closing),
-            source,
-            push.still,
-            *_ZONES,
-        )
-
-
-def check_pot(case: Case, outcome: Outcome | None, betting: Betting | None) -> dict[int, int] | None:
-    """Returns the stacks after the hand, if they are known."""
-    hand, opening = case.hand, case.books.stacks
-    staked = _staked(case, opening) if opening else None
-    matched = betting.matched if betting else staked
-    counted = _counted_push(case, opening, outcome.winners if outcome else (), matched) if opening else None
-    push = counted or _watched_push(case)
-    closing = counted.closing if counted else None
-    if push:
-        case.frames["pot pushed"] = push.still.look.frame
-    if not outcome:
-        return closing
-    due = settled(opening, betting.matched, outcome.winners) if opening and betting else None
-    if betting and staked and staked > betting.matched:
-        case.dispute("hupc.4-play", "the pot", f"{2 * betting.matched:,}", f"{2 * staked:,}")
-        betting = due = None
-    troubles = len(case.notes.breaches) + len(case.notes.doubts)
-    awards = hand.keyed("award")
-    if awards:
-        _check_awards(
-            case, outcome, betting, push if push and (push.firm or push.closing) else None, bool(due and closing == due)
-        )
-    if push and troubles == len(case.notes.breaches) + len(case.notes.doubts):
-        _check_push(case, outcome, push, opening, staked)
-    if not push and not awards:
-        case.doubt("hupc.4-play", "which way the pot went was neither seen nor keyed")
-    gain = abs(closing[1] - opening[1]) if closing and opening else 0
-    case.record |= {
-        "winners": outcome.winners,
-        "pot": 2 * (betting.matched if betting else max(gain, staked or 0)) or None,
-    }
-    if troubles < len(case.notes.breaches) + len(case.notes.doubts):
-        return closing
-    if due and closing and closing != due:
-        case.dispute("hupc.4-play", "the stacks after the hand", pair(due), pair(closing))
-    if not due and not closing:
+    if not pot.due and not pot.counted:
         case.unchecked.append("the pot's size: it was neither keyed nor countable")
-    case.fact(
-        "pot",
-        "split" if len(outcome.winners) == 2 else f"to seat {outcome.winners[0]}",
-        keyed=bool(awards),
-        seen=bool(push and push.to == outcome.winners),
-    )
-    case.notes.checked.add("hupc.4-play")
-    return closing or due
+    if len(winners) == len(SEATS):
+        case.fact("pot", "split", given_by(keyed=keyed, seen=seen))
+    else:
+        case.fact("pot", f"to seat {winners[0]}", given_by(keyed=keyed, seen=seen))
+
+
+def read_pot(case: Case, outcome: Outcome | None, betting: Betting | None, opening: dict[int, int] | None) -> Pot:
+    """Return what was in the pot and where it went, by the camera and by the entries."""
+    staked = None
+    if opening:
+        staked = counted_stake(case.hand, opening)
+    if betting and staked and staked > betting.matched:
+        case.dispute(PLAY, "the pot", f"{2 * betting.matched:,}", f"{2 * staked:,}")
+        betting = None
+    pot = Pot(outcome, opening, betting, staked)
+    pot = replace(pot, push=_push(case, pot))
+    if outcome:
+        pot = _with_awards(case, pot, outcome)
+        _note_facts(case, pot, outcome.winners)
+    return pot
+
+
+def check_push(pot: Pot) -> Notes:
+    """Hold what the camera saw of the pot against the outcome."""
+    notes = Notes()
+    if not pot.outcome or not pot.push:
+        return notes
+    outcome, push, witness = pot.outcome, pot.push.value, pot.push.witness
+    if push.to != outcome.winners:
+        reason = f"{outcome.why}, as far as was seen, but the camera shows {_to(push.to)}"
+        if push.plain and By.CAMERA in outcome.established_by:
+            notes.fail(witness.breach(PLAY, outcome.why, f"to see {_to(outcome.winners)}", _to(push.to)))
+        elif push.plain:
+            notes.doubt(reason, Cause.CONTRADICTED, PLAY)
+        elif not pot.awards:
+            notes.doubt(reason, Cause.UNREAD, PLAY)
+    elif push.plain and push.closing and pot.opening and pot.staked:
+        least, winner = settled(pot.opening, pot.staked, outcome.winners), outcome.winners[0]
+        if push.closing[winner] < least[winner]:
+            context = f"each put in {pot.staked:,}, and {outcome.why}"
+            notes.fail(witness.breach(PLAY, context, f"stacks of {pair(least)}", pair(push.closing)))
+    return notes
+
+
+def _check_awards(pot: Pot, outcome: Outcome, awards: Observed[dict[int, Entry]]) -> Notes:
+    notes, to = Notes(), tuple(awards.value)
+    if to != outcome.winners:
+        first = awards.value[to[0]]
+        more_than_half = pot.share and first.chips > pot.share
+        half_forgotten = len(outcome.winners) == len(SEATS) and not more_than_half
+        if pot.push and pot.push.value.plain:
+            half_forgotten = False
+        if outcome.established_by and not half_forgotten:
+            notes.fail(awards.witness.breach(PLAY, outcome.why, f"to see {_to(outcome.winners)}", _to(to)))
+        else:
+            reason = f"{outcome.why}, as far as was seen, but the {first.source} has {_to(to)}"
+            notes.doubt(reason, Cause.CONTRADICTED, PLAY)
+    elif (entry := pot.odd_award) and pot.betting:
+        matched = pot.betting.matched
+        if entry.chips < pot.share:
+            expected = f"{pot.share:,} to seat {entry.seat}"
+            notes.fail(awards.witness.breach(PLAY, f"each put in {matched:,}", expected, f"{entry.chips:,}"))
+        else:
+            reason = f"an award of {entry.chips:,} from a pot of {2 * matched:,}; a bet may not have been keyed"
+            notes.doubt(reason, Cause.CONTRADICTED, PLAY)
+    return notes
+
+
+def check_pot(pot: Pot) -> Notes:
+    """Hold the awards and the keyed betting against the outcome, unless `check_push` has found the fault already."""
+    notes = Notes()
+    if not pot.outcome or check_push(pot).breaches:
+        return notes
+    if pot.awards:
+        notes.extend(_check_awards(pot, pot.outcome, pot.awards))
+    if notes.clean and pot.due and pot.counted and pot.counted != pot.due:
+        reason = f"the keyed betting leaves stacks of {pair(pot.due)}, and the camera counts {pair(pot.counted)}"
+        notes.doubt(reason, Cause.CONTRADICTED, PLAY)
+    notes.checked.add(PLAY)
+    return notes

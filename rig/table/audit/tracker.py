@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from rig.table.audit.hand import BETTING, Hand, keyed_time
 from rig.table.audit.still import Still, next_still, seat_zones
 from rig.table.schema.events import Entry, Gap, TableLook
 from rig.table.schema.profile import TableProfile
 
-BETTING = ("fold", "check", "call", "bet", "raise", "all-in")
 _OPENING = ("game", "wager", "chips", "blind", "deal", "unseen", "challenge")
 _CLOSING = ("fold", "muck", "reject", "award", "prize")
 _AFTERMATH = ("award", "count", "prize", "stay", "leave")
@@ -22,99 +21,70 @@ LONGEST_BLINK = 15.0
 class Deal:
     """One hand as the camera saw it."""
 
+    previous: Still | None
     before: list[Still]
-    during: list[Still]
+    during: list[Still] = field(default_factory=list)
     board: tuple[str, ...] = ()
     button: int | None = None
 
+    def add(self, still: Still) -> None:
+        self.during.append(still)
+        self.board = max(still.named("board"), self.board, key=len)
+        self.button = self.button or still.button
 
-@dataclass(frozen=True)
-class Hand:
-    before: list[Still]
-    during: list[Still]
-    after: list[Still]
-    """Up to the next hand's first cards."""
-    entries: list[Entry]
-    nearest: Still | None
-    """Something to show for a hand that the camera missed."""
-    muddled: str | None = None
-    """Why the two accounts cannot be trusted to be of one whole hand."""
-
-    def keyed(self, *words: str) -> list[Entry]:
-        return [entry for entry in self.entries if entry.word in words]
-
-    @property
-    def source(self) -> str:
-        return " and ".join(sorted({entry.source for entry in self.entries}))
+    def ended_by(self, still: Still) -> bool:
+        if self.board:
+            board = set(still.named("board"))
+            cleared = still.held("board") == 0 and not still.pieces("pot")
+            replaced = len(board - set(self.board)) > 1 and len(set(self.board) - board) > 1
+            return cleared or replaced
+        if self.button and still.button and still.button != self.button:
+            return True
+        # Players pick their cards up, so empty seats end nothing while there is something to play for.
+        seats_empty = all(still.held(zone) == 0 for zone in seat_zones("cards"))
+        return seats_empty and not still.held("board") and not still.contested
 
     @property
-    def dealt(self) -> bool:
-        return bool(self.during or self.keyed("deal", *BETTING))
-
-    @property
-    def t(self) -> float:
-        return self.during[0].t if self.during else _anchor(self.entries)
-
-    @cached_property
-    def live(self) -> list[Still]:
-        """Until the pot is pushed."""
-        pots = [n for n, still in enumerate(self.during, 1) if still.pieces("pot")]
-        bets = [n for n, still in enumerate(self.during, 1) if still.contested]
-        return self.during[: max(pots or bets, default=len(self.during))]
-
-    @cached_property
-    def aftermath(self) -> list[Still]:
-        """From the push until the wagers go, after which the stacks belong to another game."""
-        stills = [*self.during[len(self.live) :], *self.after]
-        if not any(any(still.both("wager")) for still in self.during):
-            return stills
-        return stills[: next((n for n, still in enumerate(stills) if still.no_wagers), len(stills))]
-
-    @property
-    def board_size(self) -> int:
-        """A fingertip can pass for an unread card, so only one that is there to the end counts."""
-        last = next((held for still in reversed(self.live) if (held := still.held("board"))), 0)
-        return max([last, *(len(still.named("board")) for still in self.live)])
-
-    def at(self, t: float) -> Still | None:
-        stills = [*self.before, *self.during, *self.after]
-        return min(stills, key=lambda still: abs(still.t - t), default=self.nearest)
-
-
-def _anchor(entries: list[Entry]) -> float:
-    return next((e.t for e in entries if e.word in ("deal", "reject", *BETTING)), entries[0].t)
+    def played(self) -> bool:
+        """Cards that were moved about with nothing at stake were no hand."""
+        return bool(self.board) or any(still.pieces("pot") or any(still.both("bet")) for still in self.during)
 
 
 def _has(entries: list[Entry], *words: str) -> bool:
     return any(entry.word in words for entry in entries)
 
 
-def _ended(deal: Deal, still: Still) -> bool:
-    board, seats = still.named("board"), [still.held(zone) for zone in seat_zones("cards")]
-    if deal.board:
-        return (still.held("board") == 0 and not still.pieces("pot")) or (
-            len(set(board) - set(deal.board)) > 1 and len(set(deal.board) - set(board)) > 1
-        )
-    if None not in (deal.button, still.button) and still.button != deal.button:
+def _begins_a_hand(entry: Entry, current: list[Entry]) -> bool:
+    if entry.word in _OPENING and _has(current, *_CLOSING):
         return True
-    # Players pick their cards up, so empty seats end nothing while there is something to play for.
-    return seats == [0, 0] and not still.held("board") and not still.pieces("pot") and not all(still.both("bet"))
+    if entry.word in ("deal", "game"):
+        return _has(current, "deal")
+    return entry.word == "blind" and _has(current, *BETTING)
 
 
-@dataclass
+def _closed_before(entries: list[Entry], t: float) -> bool:
+    times = [entry.t for entry in entries if entry.word in _CLOSING]
+    return bool(times) and max(times) < t
+
+
 class Tracker:
-    profile: TableProfile
-    still: Still | None = None
-    finished: int = 0
-    """Hands that the camera has seen to their end."""
-    _looks: list[TableLook] = field(default_factory=list)
-    _deals: list[Deal] = field(default_factory=list)
-    _between: list[Still] | None = field(default_factory=list)
-    """None while a hand is in play."""
-    _backs: dict[str, int] = field(default_factory=dict)
-    _keyed: list[list[Entry]] = field(default_factory=list)
-    _gaps: list[Gap] = field(default_factory=list)
-    _blind_since: float | None = None
+    def __init__(self, profile: TableProfile) -> None:
+        self.profile = profile
+        self.finished = 0
+        """Hands that the camera has seen to their end."""
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget the table, as after a break in the run. Take the `rest` first."""
+        self.still: Still | None = None
+        self._looks: list[TableLook] = []
+        self._deals: list[Deal] = []
+        self._between: list[Still] | None = []
+        """The stills since the last hand ended. None while a hand is in play."""
+        self._backs: dict[str, int] = {}
+        self._keyed: list[list[Entry]] = []
+        self._gaps: list[Gap] = []
+        self._blocked_since: float | None = None
 
     def feed(self, event: object) -> None:
         if isinstance(event, TableLook):
@@ -126,110 +96,142 @@ class Tracker:
         elif isinstance(event, Gap):
             self._gaps.append(event)
 
-    def restart(self) -> None:
-        """Forget the table, as after a break in the run. Take the `rest` first."""
-        self.still = self._blind_since = None
-        self._between, self._backs, self._gaps = [], {}, []
-
     def flush(self) -> None:
-        if self._looks:
-            self.still, self._looks = next_still(self.still, self._looks, self.profile), []
-            self._follow(self.still)
+        """Take the frames so far as a whole still."""
+        if not self._looks:
+            return
+        self.still = next_still(self.still, self._looks, self.profile)
+        self._looks = []
+        self._note_blocked_view(self.still)
+        self._follow(self.still)
+
+    def ready(self, now: float) -> Iterator[Hand]:
+        """The hands whose evidence is all in."""
+        while len(self._deals) > 2 or (len(self._deals) == 2 and now > self._deals[1].during[0].t + SETTLING):
+            yield from self._pair(self._deals.pop(0))
+
+    def rest(self) -> Iterator[Hand]:
+        """Every hand that is left, as far as it has got."""
+        self.flush()
+        while self._deals:
+            yield from self._pair(self._deals.pop(0))
+        while self._keyed:
+            yield from self._missed(self._keyed.pop(0), self.still)
+
+    # The camera.
+
+    def _note_blocked_view(self, still: Still) -> None:
+        since = self._blocked_since
+        if since is not None and still.t - since > LONGEST_BLINK:
+            self._gaps.append(Gap(t=still.t, since=since, cause="the camera's view of the cards was blocked"))
+        if any(still.held(zone) is not None for zone in ("board", *seat_zones("cards"))):
+            self._blocked_since = None
+        elif since is None:
+            self._blocked_since = still.t
 
     def _follow(self, still: Still) -> None:
-        last = self._deals[-1] if self._deals else None
-        if self._blind_since is not None and still.t - self._blind_since > LONGEST_BLINK:
-            self._gaps.append(
-                Gap(t=still.t, since=self._blind_since, cause="the camera's view of the cards was blocked")
-            )
-        blind = all(still.held(zone) is None for zone in ("board", *seat_zones("cards")))
-        self._blind_since = (self._blind_since or still.t) if blind else None
         backs = {zone: count for zone in seat_zones("cards") if (count := still.backs(zone)) is not None}
-        fresh = any(count and not self._backs.get(zone) for zone, count in backs.items())
+        newly_dealt = any(count and not self._backs.get(zone) for zone, count in backs.items())
         self._backs |= backs
-        if last and self._between is None and _ended(last, still):
-            self._between, self.finished = [], self.finished + 1
-            fresh |= not last.board and all(still.backs(zone) for zone in seat_zones("cards"))
-        board = still.named("board")
+        previous, old_board = None, set[str]()
+        if self._deals:
+            previous, old_board = self._deals[-1].during[-1], set(self._deals[-1].board)
+
+        if self._between is None and self._deals[-1].ended_by(still):
+            self._between = []
+            self.finished += 1
+            if not old_board and all(still.backs(zone) for zone in seat_zones("cards")):
+                newly_dealt = True
         if self._between is not None:
-            if not fresh and len(set(board) - set(last.board if last else ())) < 2:
+            new_board = len(set(still.named("board")) - old_board) >= 2
+            if not newly_dealt and not new_board:
                 self._between.append(still)
                 return
-            self._deals.append(Deal(self._between, []))
+            self._deals.append(Deal(previous, self._between))
             self._between = None
-        deal = self._deals[-1]
-        deal.during.append(still)
-        deal.board, deal.button = max(board, deal.board, key=len), deal.button or still.button
+        self._deals[-1].add(still)
+
+    # The entries.
 
     def _enter(self, entry: Entry) -> None:
-        current = self._keyed[-1] if self._keyed else []
         if entry.word == "undo":
-            if current:
-                current.pop()
-                self._keyed = [entries for entries in self._keyed if entries]
-        elif any(
+            self._undo()
+        elif self._repeats_other_source(entry):
+            return
+        elif not self._keyed or _begins_a_hand(entry, self._keyed[-1]):
+            self._keyed.append([entry])
+        elif self._is_late(entry):
+            self._keyed[-2].append(entry)
+        else:
+            self._keyed[-1].append(entry)
+
+    def _undo(self) -> None:
+        if self._keyed:
+            self._keyed[-1].pop()
+            self._keyed = [entries for entries in self._keyed if entries]
+
+    def _repeats_other_source(self, entry: Entry) -> bool:
+        return any(
             (twin.word, twin.seat, twin.amount) == (entry.word, entry.seat, entry.amount)
             and twin.source != entry.source
             and abs(twin.t - entry.t) <= self.profile.timing.lag
             for entries in self._keyed[-2:]
             for twin in entries
-        ):
-            return
-        elif (
-            not current
-            or (entry.word in _OPENING and _has(current, *_CLOSING))
-            or (entry.word in ("deal", "game") and _has(current, "deal"))
-            or (entry.word == "blind" and _has(current, *BETTING))
-        ):
-            self._keyed.append([entry])
-        elif (
-            entry.word in _AFTERMATH
-            and len(self._keyed) > 1
-            and not _has(current, "game", "chips", "deal", "reject", *BETTING)
-        ):
-            self._keyed[-2].append(entry)
-        else:
-            current.append(entry)
+        )
+
+    def _is_late(self, entry: Entry) -> bool:
+        """Whether it closes the hand before, although the next one's blinds have been keyed."""
+        under_way = _has(self._keyed[-1], "game", "chips", "deal", "reject", *BETTING)
+        return entry.word in _AFTERMATH and len(self._keyed) > 1 and not under_way
+
+    # Both.
 
     def _gap(self, since: float, until: float) -> str | None:
         lag = self.profile.timing.lag
         return next((gap.cause for gap in self._gaps if gap.since < until + lag and gap.t > since - lag), None)
 
-    def _unseen(self, entries: list[Entry], still: Still | None) -> Iterator[Hand]:
+    def _missed(self, entries: list[Entry], nearest: Still | None) -> Iterator[Hand]:
+        """The hand that these entries give, if they give one, with no stills."""
         if _has(entries, "deal", "reject", *BETTING):
-            yield Hand([], [], [], entries, still, self._gap(entries[0].t, entries[-1].t))
+            yield Hand(entries, previous=nearest, interruption=self._gap(entries[0].t, entries[-1].t))
 
-    def _pair(self, deal: Deal, following: Deal | None) -> Iterator[Hand]:
-        lag, dealt, boundary = self.profile.timing.lag, deal.during[0].t, deal.during[-1].t
-        after = [*following.before, following.during[0]] if following else self._between or []
-        if following:
-            boundary = max(min(boundary, after[-1].t - lag), dealt + min(lag, (after[-1].t - dealt) / 2))
-        else:
-            boundary = max(boundary, dealt + lag)
-        ours = []
-        while self._keyed and _anchor(self._keyed[0]) < boundary:
+    def _boundary(self, deal: Deal) -> float:
+        """The time from which a keyed hand belongs to a later deal than this."""
+        lag, dealt, cleared = self.profile.timing.lag, deal.during[0].t, deal.during[-1].t
+        if not self._deals:
+            return max(cleared, dealt + lag)
+        next_dealt = self._deals[0].during[0].t
+        return max(min(cleared, next_dealt - lag), dealt + min(lag, (next_dealt - dealt) / 2))
+
+    def _pair(self, deal: Deal) -> Iterator[Hand]:
+        """The hand of a deal that has just left the queue, after any that were keyed and not seen."""
+        first, boundary = deal.during[0], self._boundary(deal)
+        candidates = []
+        while self._keyed and keyed_time(self._keyed[0]) < boundary:
             entries = self._keyed.pop(0)
-            if _has(entries, *_CLOSING) and max(e.t for e in entries if e.word in _CLOSING) < dealt - lag:
-                yield from self._unseen(entries, deal.during[0])
+            if _closed_before(entries, first.t - self.profile.timing.lag):
+                yield from self._missed(entries, first)
             else:
-                ours.append(entries)
-        for entries in ours[:-1]:
-            yield from self._unseen(entries, deal.during[0])
-        muddled = self._gap((deal.before or deal.during)[0].t, (after or deal.during)[-1].t)
-        muddled = "the camera did not see where this hand began" if len(ours) > 1 else muddled
-        # Cards that were moved about with nothing at stake were no hand.
-        if ours or deal.board or any(still.pieces("pot") or any(still.both("bet")) for still in deal.during):
-            yield Hand(deal.before, deal.during, after, ours[-1] if ours else [], deal.during[0], muddled)
-        elif following:
-            following.before[:0] = [*deal.before, *deal.during]
+                candidates.append(entries)
+        if not candidates and not deal.played:
+            if self._deals:
+                self._deals[0].before[:0] = [*deal.before, *deal.during]
+                self._deals[0].previous = deal.previous
+            return
 
-    def ready(self, now: float) -> Iterator[Hand]:
-        while len(self._deals) > 2 or (len(self._deals) == 2 and now > self._deals[1].during[0].t + SETTLING):
-            yield from self._pair(self._deals.pop(0), self._deals[0])
-
-    def rest(self) -> Iterator[Hand]:
-        self.flush()
-        while self._deals:
-            yield from self._pair(self._deals.pop(0), self._deals[0] if self._deals else None)
-        while self._keyed:
-            yield from self._unseen(self._keyed.pop(0), self.still)
+        after = self._between or []
+        if self._deals:
+            after = [*self._deals[0].before, self._deals[0].during[0]]
+        interruption = self._gap((deal.before or deal.during)[0].t, (after or deal.during)[-1].t)
+        for entries in candidates[:-1]:
+            yield from self._missed(entries, first)
+            interruption = "the camera did not see where this hand began"
+        yield Hand(
+            entries=next(reversed(candidates), []),
+            before=deal.before,
+            during=deal.during,
+            after=after,
+            previous=deal.previous,
+            interruption=interruption,
+            last=not self._deals,
+        )
