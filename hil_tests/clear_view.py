@@ -15,7 +15,7 @@ import numpy as np
 from hil_tests.readings import CORNERS, reading_of
 from hil_tests.readings import picture_of as picture_of
 from hil_tests.readings import text as text
-from rig.cabinet.observer import Observer
+from rig.cabinet.controls import Controls
 from rig.cabinet.panel import Panel
 from rig.cabinet.player import Player
 from rig.cabinet.programme import Programme
@@ -32,7 +32,7 @@ from rig.run.resume import read_earlier
 from rig.run.session import Session
 from rig.stations import CABINET
 from rig.vision.geometry import whole
-from rig.vision.glance import Glance
+from rig.vision.screen_image import ScreenImage
 
 SD, DELUXE = GAMES = ("sd-blackjack", "surrender-deluxe")
 PICTURE = cv2.imencode(".jpg", np.zeros((40, 64, 3), np.uint8))[1].tobytes()
@@ -76,7 +76,7 @@ class ClearView:
         return Frame(self.image, self.clock.now(), jpeg=self.picture)
 
     def glance(self, image):
-        return Glance(image, whole(*self.profile.screen.size), self.profile.screen.size)
+        return ScreenImage(image, whole(*self.profile.screen.size), self.profile.screen.size)
 
     def lamps(self, glance):
         lit = self.views[id(glance.screen)].lit
@@ -138,24 +138,20 @@ class Bench:
         """Again after a crash, to resume."""
         self.earlier = read_earlier(CABINET, self.folder)
         self.session = Session(CABINET, self.setup, self.eye, self.folder, self.clock, self.earlier)
-        self.observer = Observer(self.eye, self.eye, self.session.folder, self.session.record)
+        self.observer = CABINET.observer(
+            self.eye, self.eye, self.session.folder, self.session.record, profile=self.profile
+        )
 
     def play(self, *rounds, paused=bool, **settings):
         programme = replace(
             Programme(script(*rounds) if rounds else None), after=self.earlier and self.earlier.plan, **settings
         )
         panel = Panel(self.actuator, self.profile, self.clock, self.session.record, self.observer.latency, True)
-        player = Player(
-            self.observer,
-            panel,
-            self.session.auditor,
-            self.session.record,
-            self.cabinet.stack,
-            self.sas,
-            self.setup.credit_wait,
-        )
+        game = CABINET.game(self.profile)
+        controls = Controls(game, self.observer, panel, self.session.record)
+        player = Player(game, controls, self.session.record, self.cabinet.stack, self.sas, self.setup.credit_wait)
         with mock.patch("rig.vision.text.read_page", self.eye.read_page):
-            return self.session.run(lambda _: programme.run(player, paused))
+            return self.session.run(lambda _: programme.run(player, self.session.auditor, paused))
 
     def watch(self, person, seconds):
         """`person` is called at each frame, and may press buttons."""

@@ -12,6 +12,7 @@ from rig.cabinet.kit import BenchAbilities
 from rig.cabinet.player import Player
 from rig.cabinet.profile import CabinetProfile
 from rig.cabinet.programme import Programme
+from rig.cabinet.script import RoundList
 from rig.cabinet.station import COVER_ROUNDS, CabinetSession
 from rig.cabinet.wiring import Wiring
 from rig.devices.clock import Clock, VirtualClock
@@ -71,7 +72,7 @@ def profile_of(emulator: Emulator) -> Profile:
 
 
 @contextmanager
-def seat_at(emulator: Emulator, session: CabinetSession) -> Iterator[Player]:
+def seat_at(emulator: Emulator, session: CabinetSession) -> Iterator[Player[Any]]:
     """Serves the emulator's ports on loopback, and gives a player that is wired to them."""
     with serve_port(emulator.responder.receive) as buttons, serve_port(emulator.sas.receive) as sas:
         actuator = ActuatorSettings(port=buttons, allow_cash_out=True)
@@ -109,12 +110,12 @@ def table_job(
     return Job(TABLE, options, work, match.length, clock=clock)
 
 
-def _options(request: DemoRequest, profile: Any, suite: Script | None = None) -> RunOptions[Any]:
+def _options(request: DemoRequest, profile: Any, suite: RoundList | None = None) -> RunOptions[Any]:
     given = sources.of_script(request.script, suite)
     return RunOptions("demo", profile, request.disk_budget, models=request.models, build=request.build, sources=given)
 
 
-def _programme(request: DemoRequest, script: Script | None) -> Programme:
+def _programme(request: DemoRequest, script: RoundList | None) -> Programme:
     rounds = request.rounds
     then_free = bool(request.cover)
     if request.fault and not script:

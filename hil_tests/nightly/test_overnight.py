@@ -12,7 +12,6 @@ import pytest
 from hil_tests.clear_view import PICTURE, SD, Bench, classic_settings, clauses, script, verdicts
 from hil_tests.films import ShortOnce
 from hil_tests.programs import running, serving
-from rig.audit.auditor import audit
 from rig.cabinet.programme import Programme
 from rig.demo import profile_of, run_demo
 from rig.devices.clock import VirtualClock
@@ -25,7 +24,7 @@ from rig.record.manifest import verify
 from rig.run.options import RunOptions
 from rig.schema.bench import parse_size
 from rig.schema.reading import LampReading
-from rig.stations import read_journal
+from rig.stations import CABINET, read_journal
 from rig.vision.screen import ScreenReader
 
 WIN = "TS 9D QH KC / stand"
@@ -55,7 +54,7 @@ def test_an_attract_screen_that_comes_during_a_pause_is_ended_too(tmp_path):
     until = []
 
     def paused():
-        until.extend([bench.clock.now() + 60] * (bench.session.auditor.begun == 2 and not until))
+        until.extend([bench.clock.now() + 60] * (bench.session.auditor.begun() == 2 and not until))
         return bool(until) and bench.clock.now() < until[0]
 
     result = bench.play(rounds=5, paused=paused)
@@ -67,7 +66,7 @@ def test_a_deal_that_only_woke_the_machine_is_pressed_again(tmp_path):
     bench = Bench(tmp_path, attract=20)
 
     def slow_to_reconnect(pulses):
-        if bench.session.auditor.begun == 1 and WIRING[pulses[0].channel] == "deal" and bench.clock.now() < 100:
+        if bench.session.auditor.begun() == 1 and WIRING[pulses[0].channel] == "deal" and bench.clock.now() < 100:
             bench.clock.sleep(100)
             bench.session.trouble("actuator", "lost, and reconnected")
         bench.cabinet.pulse(pulses)
@@ -112,7 +111,7 @@ def without_coins():
 
 
 @pytest.mark.parametrize(
-    ("wait", "played", "ended"), [(0, 2, "the credits ran out"), (600, 4, "the script was played")]
+    ("wait", "played", "ended"), [(0, 2, "the credits ran out after 2 of 4 rounds"), (600, 4, "the script was played")]
 )
 def test_a_run_out_of_credits_waits_for_more_if_it_may(tmp_path, wait, played, ended):
     bench = Bench(tmp_path, profile=without_coins(), credit_wait=wait)
@@ -219,7 +218,7 @@ def test_a_run_resumes_wherever_it_crashed_and_blames_only_the_real_fault(tmp_pa
         *((n, "pass") for n in "1234"),
     ]
     assert (clauses(result), result.rounds.inconclusive, result.rig_error) == ({"sd.6-push"}, 0, None)
-    assert audit(*read_journal(tmp_path)) == result
+    assert CABINET.audit(*read_journal(tmp_path)) == result
     assert verify(tmp_path).intact
 
 

@@ -7,16 +7,15 @@ from decimal import Decimal
 import pytest
 
 from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_profile, classic_settings, clauses, text, verdicts
-from rig.audit.auditor import audit
-from rig.audit.phrases import statements
 from rig.cabinet.still import amount
 from rig.devices.responder import Pulse
 from rig.emulator.cabinet import WIRING
 from rig.emulator.game import Game
+from rig.games.blackjack.phrases import statements
 from rig.games.blackjack.profile import Profile
 from rig.schema.journal import Look
 from rig.schema.regions import Meter
-from rig.stations import read_journal
+from rig.stations import CABINET, read_journal
 
 WIN, LOSS, NATURAL = "TS 9D QH KC / stand", "TD KS 8C QD / stand", "AS 9D KH 8C"
 DEALER_DRAWS_TO_21 = "TS 6D 8H KC 5D / stand"
@@ -71,7 +70,7 @@ def test_departing_from_an_assumption_fails_as_profile(tmp_path):
 
 def test_harmless_oddities_are_advisories(tmp_path):
     bench = Bench(tmp_path, profile=classic_profile(SD, deal_order="dealer-first"))
-    result = bench.play({"bet": "2.00", "deck": "8S 7D 8H TC TD JS", "actions": "split stand stand"})
+    result = bench.play({"bet": "2.00", "deck": "8S 7D 8H TC TD JS", "actions": "split stand stand"}, WIN)
     assert result.verdict == "pass"
     assert {advisory.clause for advisory in result.advisories} == {"sd.3-frozen", "sd.7-split"}
 
@@ -170,7 +169,7 @@ def test_one_frame_alone_never_accuses(tmp_path):
     start, events = read_journal(tmp_path)
     seen = set()
     thinned = [e for e in events if not isinstance(e, Look) or (e.still not in seen and not seen.add(e.still))]
-    assert audit(start, thinned).verdict == "inconclusive"
+    assert CABINET.audit(start, thinned).verdict == "inconclusive"
 
 
 def test_frames_that_disagree_are_inconclusive(tmp_path):
@@ -242,7 +241,8 @@ def test_running_out_of_credits_ends_the_run(tmp_path):
     bench = Bench(tmp_path, profile=Profile.model_validate(settings))
     bench.cabinet.game.memory.credit = 100
     result = bench.play(LOSS, LOSS, LOSS)
-    assert (result.ended, verdicts(result)) == ("the credits ran out", ["pass", "pass"])
+    assert (result.ended, verdicts(result)) == ("the credits ran out after 2 of 3 rounds", ["pass", "pass"])
+    assert result.verdict == "inconclusive"
 
 
 def person(bench, seed):

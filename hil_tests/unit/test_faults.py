@@ -3,9 +3,9 @@
 import pytest
 
 from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_profile, clauses, verdicts
-from rig.audit.cases import reachable
-from rig.audit.clauses import CLAUSES
 from rig.emulator.faults import FAULTS
+from rig.games.blackjack.cases import reachable
+from rig.games.blackjack.clauses import CLAUSES
 from rig.games.blackjack.script import Script, ScriptedRound
 from rig.games.blackjack.script_checks import check_script
 from rig.games.blackjack.scripts import load_suite

@@ -7,9 +7,8 @@ from playwright.sync_api import sync_playwright
 
 from hil_tests.clear_view import Bench
 from hil_tests.console.browser import launch
-from rig.audit.auditor import audit
 from rig.errors import InputError
-from rig.stations import read_journal
+from rig.stations import CABINET, read_journal
 
 NAME = '<img src=x onerror="document.title=1"> & \x01'
 
@@ -56,12 +55,12 @@ def test_junit_shows_failures_and_never_an_unreached_clause_as_passed(run):
 
 
 def test_the_journal_alone_gives_the_result(run):
-    assert audit(*read_journal(run)).model_dump_json(indent=1) == (run / "result.json").read_text()
+    assert CABINET.audit(*read_journal(run)).model_dump_json(indent=1) == (run / "result.json").read_text()
 
 
 def test_a_journal_cut_short_by_a_crash_keeps_its_rounds_and_is_a_rig_error(run, tmp_path):
     (tmp_path / "journal.jsonl").write_bytes((run / "journal.jsonl").read_bytes()[:-20])
-    result = audit(*read_journal(tmp_path))
+    result = CABINET.audit(*read_journal(tmp_path))
     assert result.rounds.played == 2
     assert "no end" in result.rig_error
 

@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from hil_tests.clear_view import SD, Bench, classic_settings, verdicts
-from rig.audit.auditor import audit
 from rig.cabinet.latency import Latency
 from rig.cabinet.panel import Panel
 from rig.devices.actuator import Unconfirmed
@@ -23,7 +22,7 @@ from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script_checks import check_playable
 from rig.record.folder import frame_bytes
 from rig.schema.journal import Look
-from rig.stations import read_journal
+from rig.stations import CABINET, read_journal
 
 NATURAL, WIN = "AS 9D KH 8C", "TS 9D QH KC / stand"
 
@@ -132,7 +131,7 @@ def assert_whole(folder, result):
     start, events = read_journal(folder)
     events = list(events)
     assert (result.exit_code, result.rounds.passed > 1, result.findings) == (4, True, ())
-    assert audit(start, events).rounds == result.rounds
+    assert CABINET.audit(start, events).rounds == result.rounds
     assert all(frame_bytes(folder, e.frame, e.sha256) for e in events if isinstance(e, Look))
     assert json.loads((folder / "result.json").read_text())["verdict"] == "rig-error"
     assert (folder / "report.html").read_text().endswith("</html>")

@@ -15,8 +15,8 @@ from rig.schema.journal import Glimpse, HelpPage, Look, SavedFrame, Timed, frame
 from rig.schema.reading import LampReading, TextReading
 from rig.schema.regions import METERS, OPTIONS
 from rig.vision import text
-from rig.vision.glance import Glance
 from rig.vision.screen import ScreenReader
+from rig.vision.screen_image import ScreenImage
 
 
 @dataclass(frozen=True)
@@ -50,16 +50,18 @@ class ScreenRereader:
         else:
             yield event
 
-    def _glances(self, event: Glimpse | HelpPage, frames: list[Image]) -> list[Glance]:
-        return [Glance(frame, np.array(event.corners), self.profile.screen.size) for frame in frames]
+    def _screen_images(self, event: Glimpse | HelpPage, frames: list[Image]) -> list[ScreenImage]:
+        return [ScreenImage(frame, np.array(event.corners), self.profile.screen.size) for frame in frames]
 
     def _glimpse(self, reader: ScreenReader, event: Glimpse, frames: list[Image]) -> Glimpse:
-        lit = [{name for name, on in reader.lamps(glance).items() if on} for glance in self._glances(event, frames)]
+        lit = [
+            {name for name, on in reader.lamps(glance).items() if on} for glance in self._screen_images(event, frames)
+        ]
         rows = agreed_ranks(reader.read(frame) for frame in frames)
         return event.model_copy(update={"lit": tuple(sorted(set.intersection(*lit))), "rows": rows})
 
     def _help_page(self, event: HelpPage, frames: list[Image]) -> HelpPage:
-        pages = [text.read_page(glance.screen) for glance in self._glances(event, frames)]
+        pages = [text.read_page(glance.screen) for glance in self._screen_images(event, frames)]
         texts = tuple(words for words, _ in pages)
         return event.model_copy(update={"texts": texts, "unread_lines": min(unread for _, unread in pages)})
 

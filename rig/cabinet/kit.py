@@ -1,12 +1,14 @@
 """What the cabinet station needs from a game's folder, beside its rules: its files, and its part of the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from rig.cabinet.game import Game
 from rig.cabinet.profile import CabinetProfile
+from rig.cabinet.script import RoundList
 from rig.report.write import Section
 from rig.schema.result import Result
 
@@ -31,11 +33,10 @@ class GameKit(Protocol[P]):
     def bases(self) -> Sequence[str]:
         """The values of `rules.base` that are this game's."""
 
-    def clause_titles(self, profile: P) -> Mapping[str, str]: ...
+    def game(self, profile: P) -> Game[Any]:
+        """Returns the game as a machine with this profile plays it."""
 
-    def clause_of(self, profile: P, topic: str) -> str: ...
-
-    def script(self, profile: P, file: Path | None, suite: str | None, bench: BenchAbilities) -> Any:
+    def script(self, profile: P, file: Path | None, suite: str | None, bench: BenchAbilities) -> RoundList | None:
         """Loads and checks the script in the file, or the built-in suite. Returns None if neither is given."""
 
     def check_bet(self, profile: P, bet: Decimal | None) -> None:

@@ -11,8 +11,6 @@ from rig.cabinet.still import Phase, Still, fuse, gaps
 from rig.cabinet.stillness import ScreenFrame, State, StillnessDetector
 from rig.devices.frames import Camera, Frame
 from rig.errors import RigError
-from rig.games.blackjack.profile import Profile
-from rig.games.blackjack.view import view_of
 from rig.judging.agreement import FRAMES_NEEDED, agreed_ranks
 from rig.record.folder import RunFolder
 from rig.schema.bench import Quad
@@ -80,16 +78,18 @@ class Observer:
         reader: ScreenReader,
         folder: RunFolder,
         record: Callable[[Event], None],
+        phase_of: Callable[[Still], Phase],
         least_latency: float = 0.0,
-        phase_of: Callable[[Still], Phase] | None = None,
     ) -> None:
         assert isinstance(reader.profile, CabinetProfile)
-        self.phase_of = phase_of or self._blackjack_phase
+        self.phase_of = phase_of
         self.latency = Latency(least_latency)
         self.t = 0.0
         """The time of the latest frame."""
         self.still: Still | None = None
         """The last still that was journalled."""
+        self.passed: list[Still] = []
+        """The busy stills that were journalled on the way to the last one at which the machine waited."""
         self._camera = camera
         self._reader = reader
         self._folder = folder
@@ -100,12 +100,9 @@ class Observer:
         self._lamps_by_colour = not any(lamp.text for lamp in self._profile.options.values())
         self._still_numbers = count(1)
         self._busy_stills = 0
+        self._passing: list[Still] = []
         self._blind_seconds = 0.0
         self._lost_at: float | None = None
-
-    def _blackjack_phase(self, still: Still) -> Phase:
-        assert isinstance(self._profile, Profile)
-        return view_of(still, self._profile).phase
 
     def watch(self, seconds: float, anew: bool = False) -> Still | None:
         """Returns the next screen at which the machine waits, or None if it shows nothing new in this time.
@@ -286,8 +283,11 @@ class Observer:
             self._busy_stills += 1
             if is_new and self._busy_stills <= MOST_BUSY_STILLS:
                 self.still = self._journal(readings)
+                self._passing.append(self.still)
             return None
         self._busy_stills = 0
+        if is_new:
+            self.passed, self._passing = self._passing, []
         if is_new or wait.needs_still:
             self.still = self._journal(readings)
             return self.still

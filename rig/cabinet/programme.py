@@ -1,26 +1,38 @@
 """Which rounds a run plays, and when it stops."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, repeat
+from typing import Any, Protocol
 
-from rig.audit import cases
-from rig.audit.auditor import Auditor
+from rig.cabinet.game import Game
 from rig.cabinet.player import OutOfCredits, Player
-from rig.games.blackjack.profile import Profile
-from rig.games.blackjack.script import Script, ScriptedRound, Strategy
+from rig.cabinet.script import PlannedRound, RoundList, Strategy
+from rig.cabinet.spending import OverLimit
 from rig.run.resume import NO_CREDITS
-from rig.schema.journal import Plan
+from rig.schema.journal import Ending, Outcome, Plan
 from rig.schema.money import ZERO, show
 
 ROUNDS_PER_BET = 6
 
 
+class Progress(Protocol):
+    """How far the run has got. The programme reads this to know when to stop, and what is still to be sought."""
+
+    @property
+    def next_step(self) -> int: ...
+
+    @property
+    def cases(self) -> Mapping[str, int]: ...
+
+    def begun(self) -> int: ...
+
+
 @dataclass(frozen=True)
 class Programme:
-    script: Script | None = None
+    script: RoundList | None = None
     rounds: int | None = None
     """With a script: at most this many. Without: exactly this many, unless `cover` is met first."""
     then_free: bool = False
@@ -36,67 +48,72 @@ class Programme:
     after: Plan | None = None
     """In a run that is resumed, the last round that was begun."""
 
-    def _bets(self, profile: Profile, usual: Decimal | None) -> list[Decimal | None]:
-        """Both sides of the doubling cap, and an odd amount, as far as the buttons allow."""
-        steps = [abs(button.changes_bet) for button in profile.buttons.values() if button.changes_bet]
-        if self.bet or not steps or not usual or not (self.vary_bet or self.cover):
-            return [self.bet]
-        rules, fine, coarse = profile.rules, min(steps), max(steps)
-        bets = [usual, usual + coarse, usual + coarse + fine]
-        if rules.double_cap:
-            bets += [at_cap := rules.double_cap / 2 // fine * fine, at_cap + fine]
-        return [bet for bet in bets if 0 < bet <= (rules.max_bet or bet)] or [None]
+    @property
+    def planned_rounds(self) -> int | None:
+        """How many rounds it will play, where that is known beforehand."""
+        if self.script and not self.then_free:
+            return self.script.length if self.rounds is None else min(self.script.length, self.rounds)
+        return None if self.cover else self.rounds
 
-    def _free_rounds(self, profile: Profile, usual: Decimal | None) -> Iterator[ScriptedRound]:
-        rng, bets = random.Random(self.seed), self._bets(profile, usual)
+    def run(self, player: Player[Any], progress: Progress, paused: Callable[[], bool] = bool) -> Outcome:
+        """Play until the programme or a limit says to stop."""
+        player.limit_spending(self.most_staked, (self.after and self.after.at_stake) or ZERO)
+        player.rounds_played = progress.begun()
+        player.begin(start_up=not self.after)
+        outcome = self._play(player, progress, paused)
+        if outcome.ending is not Ending.NO_CREDITS:
+            player.close_books()
+        return outcome
+
+    def _play(self, player: Player[Any], progress: Progress, paused: Callable[[], bool]) -> Outcome:
+        for step, planned in islice(enumerate(self._rounds(player)), progress.next_step, None):
+            if self.rounds is not None and progress.begun() >= self.rounds:
+                return Outcome(Ending.FINISHED, f"{self.rounds} rounds were played")
+            wanted = {case: (self.cover or 1) - progress.cases[case] for case in player.game.cases}
+            if self.cover and max(wanted.values()) <= 0 and not self._in_script(step):
+                return Outcome(Ending.FINISHED, f"every reachable case was seen {self.cover} time(s)")
+            if self.minutes is not None and player.observer.t >= self.minutes * 60:
+                return self._at_limit(f"the limit of {self.minutes:g} minutes was reached", step)
+            player.rest_while(paused)
+            try:
+                player.play(planned, wanted, step=step)
+            except OverLimit:
+                return self._at_limit(
+                    f"another round could pass the spend limit of {show(self.most_staked or ZERO)}", step
+                )
+            except OutOfCredits:
+                of = f" of {self.planned_rounds}" if self.planned_rounds else ""
+                return Outcome(Ending.NO_CREDITS, f"{NO_CREDITS} after {progress.begun()}{of} rounds")
+        return Outcome(Ending.FINISHED, "the script was played")
+
+    def _in_script(self, step: int) -> bool:
+        return self.script is not None and step < self.script.length
+
+    def _at_limit(self, reason: str, step: int) -> Outcome:
+        """A limit on time or money is a proper end of unscripted play only."""
+        if self.script and self._in_script(step):
+            return Outcome(Ending.LIMIT, f"{reason}, after {step} of the script's {self.script.length} rounds")
+        return Outcome(Ending.FINISHED, reason)
+
+    def _rounds(self, player: Player[Any]) -> Iterator[PlannedRound]:
+        usual = player.observer.still.bet if player.observer.still else None
+        for planned in self.script.round if self.script else ():
+            yield from repeat(planned, planned.repeat)
+        if not self.script or self.then_free:
+            yield from self._free_rounds(self._bets(player.game, usual))
+
+    def _free_rounds(self, bets: Sequence[Decimal | None]) -> Iterator[PlannedRound]:
+        rng = random.Random(self.seed)
+        strategy = "coverage" if self.cover else self.strategy
         while True:
             for bet in [bets[0], *rng.sample(bets[1:], len(bets) - 1)]:
-                yield from [
-                    ScriptedRound(bet=bet, strategy="coverage" if self.cover else self.strategy)
-                ] * ROUNDS_PER_BET
+                yield from repeat(PlannedRound(bet=bet, strategy=strategy), ROUNDS_PER_BET)
 
-    def _rounds(self, player: Player) -> Iterator[ScriptedRound]:
-        usual = player.observer.still.bet if player.observer.still else None
-        for scripted in self.script.round if self.script else ():
-            yield from (scripted for _ in range(scripted.repeat))
-        if not self.script or self.then_free:
-            yield from self._free_rounds(player.profile, usual)
-
-    def _wanting(self, auditor: Auditor) -> dict[str, int]:
-        return {case: (self.cover or 1) - auditor.cases[case] for case in cases.reachable(auditor.profile)}
-
-    def _limit(self, player: Player, scripted: ScriptedRound) -> str | None:
-        auditor = player.auditor
-        if self.rounds is not None and auditor.begun >= self.rounds:
-            return f"{self.rounds} rounds were played"
-        if self.minutes is not None and player.observer.t >= self.minutes * 60:
-            return f"the limit of {self.minutes:g} minutes was reached"
-        if self.cover and max(self._wanting(auditor).values()) <= 0:
-            return f"every reachable case was seen {self.cover} time(s)"
-        if self.most_staked is not None and not player.can_afford(scripted, self.most_staked):
-            return f"another round could pass the spend limit of {show(self.most_staked)}"
-        return None
-
-    def _first_step(self, player: Player) -> int:
-        """A round that was cut short is played again."""
-        if not self.after:
-            return 0
-        judged = any(round.t >= self.after.t for round in player.auditor.rounds[-1:])
-        return (self.after.step or 0) + judged
-
-    def run(self, player: Player, paused: Callable[[], bool] = bool) -> str:
-        """Returns why it stopped."""
-        first, reason = self._first_step(player), "the script was played"
-        player.staked = (self.after and self.after.at_stake) or ZERO
-        player.begin(start_up=not self.after)
-        try:
-            for step, scripted in islice(enumerate(self._rounds(player)), first, None):
-                if limit := self._limit(player, scripted):
-                    reason = limit
-                    break
-                player.rest_while(paused)
-                player.play(scripted, self._wanting(player.auditor), step=step)
-            player.close_books(self.most_staked)
-        except OutOfCredits:
-            return NO_CREDITS
-        return reason
+    def _bets(self, game: Game[Any], usual: Decimal | None) -> list[Decimal | None]:
+        """Both sides of each limit in the rules, and an odd amount, as far as the buttons allow."""
+        steps = [abs(button.changes_bet) for button in game.profile.buttons.values() if button.changes_bet]
+        if self.bet or not steps or not usual or not (self.vary_bet or self.cover):
+            return [self.bet]
+        fine, coarse = min(steps), max(steps)
+        bets = [usual, usual + coarse, usual + coarse + fine, *game.telling_bets(fine)]
+        return [bet for bet in bets if 0 < bet <= (game.largest_bet or bet)] or [None]

@@ -1,6 +1,6 @@
 """The cabinet station: the rig reads a screen, and presses buttons. Its auditor, observer and player are made here."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -9,11 +9,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from rig.audit.auditor import Auditor
-from rig.audit.statistics import ACCUSING
+from rig.cabinet.auditor import Auditor
 from rig.cabinet.checks import CabinetChecks, channels_of, check_picture
+from rig.cabinet.controls import Controls
 from rig.cabinet.files import load_cabinet_profile
 from rig.cabinet.frames import ScreenRereader, ScreenRetention
+from rig.cabinet.game import Game
 from rig.cabinet.kit import GameKit
 from rig.cabinet.observer import NeverSettled, Observer
 from rig.cabinet.panel import Panel
@@ -25,6 +26,7 @@ from rig.devices.frames import Camera
 from rig.devices.sas import SasLink
 from rig.errors import InputError
 from rig.files import sources, toml
+from rig.judging.trials import ACCUSING
 from rig.record.folder import RunFolder
 from rig.report.plots import randomness_plot
 from rig.report.write import Drawings, Section
@@ -47,20 +49,9 @@ COVER_ROUNDS = 2000
 """The rounds that a run plays if it is given no other end, and the most that it plays to cover the rare cases."""
 WATCH_STEP = 60.0
 
-CabinetSession = Session[CabinetProfile, ScreenReader, Auditor]
-Seat = Callable[[CabinetSession], AbstractContextManager[Player]]
+CabinetSession = Session[CabinetProfile, ScreenReader, Auditor[Any]]
+Seat = Callable[[CabinetSession], AbstractContextManager[Player[Any]]]
 """Opens a cabinet's devices for a session, and gives the player that uses them."""
-
-
-def planned_rounds(programme: Programme) -> int | None:
-    """How many rounds it will play, where that is known beforehand."""
-    if programme.script and not programme.then_free:
-        if programme.rounds is None:
-            return programme.script.length
-        return min(programme.script.length, programme.rounds)
-    if programme.cover:
-        return None
-    return programme.rounds
 
 
 def _check_bench(session: CabinetSession, camera: Camera, rounds: int | None) -> None:
@@ -87,8 +78,18 @@ class CabinetStation:
 
     # The auditor, the observer and the player
 
-    def auditor(self, start: Start[CabinetProfile]) -> Auditor:
-        return Auditor(start)
+    def game(self, profile: CabinetProfile) -> Game[Any]:
+        return self.kit(profile).game(profile)
+
+    def auditor(self, start: Start[CabinetProfile]) -> Auditor[Any]:
+        return Auditor(start, self.game(start.profile))
+
+    def audit(self, start: Start[CabinetProfile], events: Iterable[Timed]) -> Result:
+        """Judges a whole journal."""
+        auditor = self.auditor(start)
+        for event in events:
+            auditor.feed(event)
+        return auditor.finish()
 
     def observer(
         self,
@@ -100,10 +101,11 @@ class CabinetStation:
         profile: CabinetProfile,
         latency: float = 0.0,
     ) -> Observer:
-        return Observer(camera, reader, folder, record, latency)
+        game = self.game(profile)
+        return Observer(camera, reader, folder, record, lambda still: game.view(still).phase, latency)
 
     @contextmanager
-    def player(self, session: CabinetSession, camera: Camera, wiring: Wiring) -> Iterator[Player]:
+    def player(self, session: CabinetSession, camera: Camera, wiring: Wiring) -> Iterator[Player[Any]]:
         """Opens the actuator and the SAS line. Every button is released at the end."""
         profile = session.profile
         with ExitStack() as stack:
@@ -117,9 +119,9 @@ class CabinetStation:
             )
             may_cash_out = wiring.actuator.allow_cash_out
             panel = Panel(actuator, profile, session.clock, session.record, observer.latency, may_cash_out)
-            yield Player(
-                observer, panel, session.auditor, session.record, wiring.stacker, sas, session.options.credit_wait
-            )
+            game = self.game(profile)
+            controls = Controls(game, observer, panel, session.record)
+            yield Player(game, controls, session.record, wiring.stacker, sas, session.options.credit_wait)
 
     # Profiles
 
@@ -146,7 +148,7 @@ class CabinetStation:
         return profile.model_copy(update={role: str(path) for role, path in files.items()})
 
     def clause_titles(self, profile: CabinetProfile) -> Mapping[str, str]:
-        return self.kit(profile).clause_titles(profile)
+        return {clause.id: clause.title for clause in self.game(profile).clauses}
 
     # Reading
 
@@ -171,7 +173,7 @@ class CabinetStation:
     @contextmanager
     def seat(
         self, session: CabinetSession, settings: CameraSettings, wiring: Wiring, rounds: int | None = None
-    ) -> Iterator[Player]:
+    ) -> Iterator[Player[Any]]:
         """Opens a real bench's devices, and checks that it is fit for this many rounds."""
         if wiring.wear:
             report_check(session, check_wear(wiring.wear))
@@ -186,9 +188,9 @@ class CabinetStation:
         def work(session: CabinetSession) -> Outcome:
             after = session.earlier.plan if session.earlier else None
             with seat(session) as player:
-                return replace(programme, after=after).run(player, paused=session.paused)  # type: ignore[return-value]
+                return replace(programme, after=after).run(player, session.auditor, session.paused)
 
-        return Job(self, options, work, planned_rounds(programme))
+        return Job(self, options, work, programme.planned_rounds)
 
     def _programme(self, profile: CabinetProfile, request: RunRequest, wiring: Wiring) -> Programme:
         kit = self.kit(profile)
@@ -226,7 +228,8 @@ class CabinetStation:
             if live:
                 _check_bench(session, camera, request.rounds)
             observer = self.observer(camera, session.reader, session.folder, session.record, profile=at.profile)
-            while request.rounds is None or len(session.auditor.rounds) < request.rounds:
+            # Only the next deal shows that a round has been paid all that it will be.
+            while request.rounds is None or session.auditor.begun() <= request.rounds:
                 # A person may leave the machine at any screen, for any time.
                 with suppress(NeverSettled):
                     observer.watch(WATCH_STEP)
@@ -251,12 +254,10 @@ class CabinetStation:
     def section(self, profile: CabinetProfile, result: Result) -> Section:
         return self.kit(profile).section(profile, result)
 
-    def plots(self, auditor: Auditor, result: Result) -> Drawings:
-        profile = auditor.start.profile
-        trials = {self.kit(profile).clause_of(profile, trial.topic): trial for trial in auditor.trials}
+    def plots(self, auditor: Auditor[Any], result: Result) -> Drawings:
         plots = {}
         for finding in result.findings:
-            trial = trials.get(finding.clause)
+            trial = auditor.trials.get(finding.clause)
             if trial and not finding.exhibits:
                 plots[finding.frame] = partial(randomness_plot, trial.games, trial.tests, ACCUSING)
         return plots

@@ -8,11 +8,10 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from rig.audit import statistics
-from rig.audit.auditor import audit
 from rig.cli.common import Json, Out, console, print_json, print_table
 from rig.errors import InputError
 from rig.files.dumps import read_dump
+from rig.games.blackjack import statistics
 from rig.judging import randomness as maths
 from rig.judging.randomness import Games
 from rig.record.folder import claim_folder
@@ -29,7 +28,7 @@ def _from_runs(folders: list[Path]) -> tuple[Games, int, bool]:
     rules = [start.profile.rules for start, _ in journals]
     if len({game.decks for game in rules}) > 1 or any(game.shuffle != "every-round" for game in rules):
         raise InputError("the runs must be of one game that shuffles every round")
-    games, _, fair = statistics.sample([round for journal in journals for round in audit(*journal).round_list])
+    games, _, fair = statistics.sample([round for journal in journals for round in CABINET.audit(*journal).round_list])
     return games, rules[0].decks, fair
 
 

@@ -11,7 +11,6 @@ from typing import Annotated, Any, get_args
 import cv2
 from fastapi import APIRouter, Body, Response
 
-from rig.audit.phrases import statements
 from rig.cabinet.files import taught_beside
 from rig.console import drafts, overlay, writer
 from rig.console.advice import advise
@@ -22,6 +21,7 @@ from rig.console.runner import Runner
 from rig.console.workbench import Workbench
 from rig.console.workspace import Workspace
 from rig.errors import InputError
+from rig.games.blackjack.phrases import statements
 from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.record.visit import read_result

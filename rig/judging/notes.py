@@ -84,18 +84,23 @@ class Notes:
         if remark not in self.remarks:
             self.remarks.append(remark)
 
+    def add(self, note: Breach | Doubt | Remark) -> None:
+        if isinstance(note, Breach):
+            self.fail(note)
+        elif isinstance(note, Doubt):
+            self.doubt(note.reason, note.cause, note.topic)
+        else:
+            self.remark(note.message, note.topic)
+
     def withdraw(self, breach: Breach, reason: str, cause: Cause = Cause.UNREAD) -> None:
         """Turn a breach into a doubt, since there is an innocent explanation."""
         self.breaches.remove(breach)
         self.doubt(f"{reason} (otherwise: {breach.summary})", cause)
 
     def extend(self, other: "Notes") -> None:
-        for breach in other.breaches:
-            self.fail(breach)
-        for doubt in other.doubts:
-            self.doubt(doubt.reason, doubt.cause, doubt.topic)
-        for remark in other.remarks:
-            self.remark(remark.message, remark.topic)
+        notes: list[Breach | Doubt | Remark] = [*other.breaches, *other.doubts, *other.remarks]
+        for note in notes:
+            self.add(note)
         self.checked |= other.checked
         self.cases |= other.cases
 

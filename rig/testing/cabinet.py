@@ -7,8 +7,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from rig.audit.ledger import AWAITING
+from rig.cabinet.ledger import AWAITING
 from rig.cabinet.player import OutOfCredits, Player
+from rig.cabinet.spending import OverLimit
 from rig.cabinet.station import CabinetSession, Seat
 from rig.devices.clock import Clock
 from rig.errors import RigError
@@ -54,29 +55,35 @@ class PlayedCabinet:
         self.folder = evidence.new_folder()
         self._session = open_session(CABINET, wiring.options, self.folder, wiring.clock)
         self._devices = ExitStack()
-        self._player: Player | None = None
+        self._player: Player[Any] | None = None
         self._error: BaseException | None = None
         self._told: set[tuple[int, str]] = set()
         """The findings that were raised already, and the rounds that were called inconclusive."""
         self._closed = False
 
-    def _at_bench(self, work: Callable[[Player], None]) -> None:
+    def _at_bench(self, work: Callable[[Player[Any]], None]) -> None:
         if self._closed or self._error:
             raise RigError(f"the run has ended{f': {self._error}' if self._error else ''}")
         try:
             if not self._player:
                 self._player = self._devices.enter_context(self._wiring.seat(self._session))
-                self._player.staked = self._purse.staked
+                self._player.limit_spending(self._wiring.spend_limit, self._purse.staked)
                 self._player.begin(start_up=not self._purse.staked)
             work(self._player)
         except OutOfCredits:
             self._error = RigError(NO_CREDITS)
             raise self._error from None
+        except OverLimit:
+            self._error = RigError(
+                f"another round could pass the spend limit of {show(self._wiring.spend_limit or ZERO)}"
+            )
+            raise self._error from None
         except BaseException as error:
             self._error = error
             raise
         finally:
-            self._purse.staked = self._player.staked if self._player else self._purse.staked
+            if self._player:
+                self._purse.staked = self._player.spending.spent
 
     def begin(self) -> None:
         self._at_bench(lambda player: None)
@@ -89,17 +96,11 @@ class PlayedCabinet:
     def play_round(self, scripted: ScriptedRound) -> Round:
         wiring, auditor = self._wiring, self._session.auditor
         check_round(scripted, self._profile, wiring.can_stack, wiring.may_cash_out)
-        before = auditor.opened()
-
-        def work(player: Player) -> None:
-            if wiring.spend_limit and not player.can_afford(scripted, wiring.spend_limit):
-                raise RigError(f"another round could pass the spend limit of {show(wiring.spend_limit)}")
-            player.play(scripted, {})
-
-        self._at_bench(work)
-        played, findings = auditor.in_play()
+        before, _ = auditor.preview()
+        self._at_bench(lambda player: player.play(scripted, {}))
+        played, findings = auditor.preview()
         self._raise_new([*auditor.findings, *findings])
-        if not played or played.round == before:
+        if not played or (before and played.round == before.round):
             raise Inconclusive("the deal was pressed, and no new round was seen")
         # Winnings that show only with the next deal are checked then, or when the test ends.
         if set(played.reasons) - {AWAITING} or played.bet is None or played.staked is None or played.returned is None:
@@ -142,15 +143,13 @@ class PlayedCabinet:
 
         def end(session: CabinetSession) -> Outcome:
             with self._devices:
+                if isinstance(self._error, RigError | KeyboardInterrupt):
+                    raise self._error
                 if self._error:
-                    raise (
-                        self._error
-                        if isinstance(self._error, RigError | KeyboardInterrupt)
-                        else RigError(repr(self._error))
-                    )
+                    raise RigError(repr(self._error))
                 if self._player:
-                    self._player.close_books(self._wiring.spend_limit)
-                    self._purse.staked = self._player.staked
+                    self._player.close_books()
+                    self._purse.staked = self._player.spending.spent
             return Outcome(Ending.FINISHED, "the test ended")
 
         result = self._session.run(end)

@@ -14,10 +14,12 @@ Hand = Sequence[str]
 Outcome = Literal["natural", "bonus", "even_money", "win", "push", "lose", "bust", "surrender"]
 PLAYS: tuple[Action, ...] = ("hit", "stand", "double", "split", "surrender")
 SIDE_BETS: tuple[Action, ...] = ("insure", "even_money")
+_VALUES = {rank: points for points, rank in enumerate("A23456789", 1)}
 
 
 def value(card: str) -> int:
-    return "A23456789".index(card[0]) + 1 if card[0] in "A23456789" else 10
+    """An ace counts one here."""
+    return _VALUES.get(card[0], 10)
 
 
 def hard_total(hand: Hand) -> int:
@@ -55,17 +57,29 @@ def insurance_stake(rules: Rules, bet: Decimal) -> Decimal:
     return share(rules, bet, "1:2")
 
 
+def _makes(bonus: Bonus, hand: Hand, split: bool) -> bool:
+    """Whether the hand makes this bonus, leaving its suits aside."""
+    if total(hand) > 21 or (split and not bonus.after_split):
+        return False
+    if bonus.cards:
+        return len(hand) >= bonus.cards
+    return sorted(card[0] for card in hand) == sorted(bonus.ranks)
+
+
 def bonus_for(rules: Rules, hand: Hand, split: bool) -> Bonus | None:
-    """The best-paying declared bonus that this hand makes."""
-    made = [
-        bonus
-        for bonus in rules.bonus
-        if total(hand) <= 21
-        and (bonus.after_split or not split)
-        and (len(hand) >= bonus.cards if bonus.cards else sorted(card[0] for card in hand) == sorted(bonus.ranks))
-        and (not bonus.suited or len({card[1] for card in hand}) == 1)
-    ]
+    """The best-paying declared bonus that this hand makes. A suit that was not read matches no other."""
+    made = [bonus for bonus in rules.bonus if _makes(bonus, hand, split)]
+    suits = {card[1] for card in hand}
+    if len(suits) > 1 or "?" in suits:
+        made = [bonus for bonus in made if not bonus.suited]
     return max(made, key=lambda bonus: ratio(bonus.pays), default=None)
+
+
+def bonus_turns_on_suits(rules: Rules, hand: Hand, split: bool) -> bool:
+    """Whether the hand would make a suited bonus, if the suits that were not read are those that were."""
+    suits = {card[1] for card in hand}
+    may_be_suited = "?" in suits and len(suits) <= 2
+    return may_be_suited and any(bonus.suited and _makes(bonus, hand, split) for bonus in rules.bonus)
 
 
 @dataclass(frozen=True)
@@ -183,6 +197,13 @@ class Choices:
     surrendered: bool = False
     insured: bool = False
     even_money: bool = False
+
+
+def stakes(rules: Rules, bet: Decimal, hands: int, choices: Choices) -> tuple[Decimal, ...]:
+    """The bet, and then the stakes of insurance, of each split and of each double."""
+    insurance = [insurance_stake(rules, bet)] if choices.insured else []
+    further = [bet] * (hands - 1 + len(choices.doubled))
+    return (bet, *insurance, *further)
 
 
 @dataclass(frozen=True)

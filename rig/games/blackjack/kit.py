@@ -3,10 +3,10 @@
 from decimal import Decimal
 from pathlib import Path
 
-from rig.audit.clauses import CLAUSES
 from rig.cabinet.kit import BenchAbilities
 from rig.errors import InputError
 from rig.games.blackjack import report, script_checks
+from rig.games.blackjack.game import Blackjack
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Script, ScriptedRound
 from rig.games.blackjack.scripts import load_script, load_suite
@@ -19,11 +19,8 @@ class BlackjackKit:
     profile_type = Profile
     bases = tuple(BUILT_IN)
 
-    def clause_titles(self, profile: Profile) -> dict[str, str]:
-        return {clause.id: clause.title for clause in CLAUSES[profile.rules.base]}
-
-    def clause_of(self, profile: Profile, topic: str) -> str:
-        return next(clause.id for clause in CLAUSES[profile.rules.base] if topic in clause.topics)
+    def game(self, profile: Profile) -> Blackjack:
+        return Blackjack(profile)
 
     def script(self, profile: Profile, file: Path | None, suite: str | None, bench: BenchAbilities) -> Script | None:
         if file and suite:

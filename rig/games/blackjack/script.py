@@ -1,36 +1,18 @@
 """Scripted games: named rounds, and the steps that are taken in them."""
 
 import re
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer
 
+from rig.cabinet.script import PlannedRound, RoundList, Step
 from rig.errors import InputError
 from rig.games.blackjack.settings import ACTIONS, Action
-from rig.schema.base import Model
-from rig.schema.cards import Cards, words
-from rig.schema.limits import MOST_ROUNDS
-from rig.schema.money import Bet
+from rig.schema.cards import words
 
 OUTAGES = {"power-cut": "power", "disconnect": "link", "door": "door"}
 """Each interruption, and the button whose channel is held to cause it."""
 PAGES = ("help", "recall")
-Strategy = Literal["basic", "coverage", "stand"]
-
-
-@dataclass(frozen=True)
-class Step:
-    text: str
-    action: Action | None = None
-    unlit: bool = False
-    """`!double`: press it although it is not lit."""
-    together: Action | None = None
-    """`hit+stand@20`: a second button, `delay` after the first."""
-    outage: str | None = None
-    """`power-cut` alone; `stand>power-cut` during the pay; `stand>disconnect@50` after `delay`."""
-    delay: float | None = None
-    page: str | None = None
 
 
 def parse_action(word: str) -> Action:
@@ -68,27 +50,9 @@ Steps = Annotated[
 ]
 
 
-class ScriptedRound(Model):
-    name: str = Field(default="", max_length=200)
-    bet: Bet | None = None
-    deck: Cards = ()
+class ScriptedRound(PlannedRound):
     actions: Steps = Field(default=(), max_length=100)
-    strategy: Annotated[Strategy | None, BeforeValidator(lambda v: v.lower() if isinstance(v, str) else v)] = None
-    credits: Bet | None = None
-    repeat: int = Field(default=1, ge=1, le=MOST_ROUNDS)
 
 
-class Script(Model):
-    format: Literal[1] = 1
-    name: str = ""
+class Script(RoundList):
     round: tuple[ScriptedRound, ...] = Field(min_length=1)
-
-    @property
-    def length(self) -> int:
-        return sum(entry.repeat for entry in self.round)
-
-    @model_validator(mode="after")
-    def _bounded(self) -> "Script":
-        if self.length > MOST_ROUNDS:
-            raise InputError(f"{self.length:,} rounds; the limit is {MOST_ROUNDS:,}")
-        return self

@@ -6,7 +6,7 @@ from rig.games.blackjack import hands
 from rig.games.blackjack.engine import DeckRanOut
 from rig.games.blackjack.hands import Spot
 from rig.games.blackjack.profile import Profile
-from rig.games.blackjack.script import Script, ScriptedRound
+from rig.games.blackjack.script import Script, ScriptedRound, parse_action
 from rig.games.blackjack.settings import Action, Rules
 from rig.schema.money import CENT, show
 
@@ -33,7 +33,7 @@ def _check_against_deck(scripted: ScriptedRound, rules: Rules) -> None:
             )
         if not steps or (steps[0].together and steps[0].action in options):
             raise _Unforeseeable
-        return steps.pop(0).action or "stand"
+        return parse_action(steps.pop(0).action or "stand")
 
     try:
         played = blackjack.play_with(rules, scripted.bet or CENT * 2, scripted.deck, decide, scripted.credits)
@@ -45,7 +45,7 @@ def _check_against_deck(scripted: ScriptedRound, rules: Rules) -> None:
 
 def _check_without_deck(scripted: ScriptedRound, rules: Rules) -> None:
     """Only what no cards could make legal."""
-    actions = [step.action for step in scripted.actions if step.action and not step.unlit]
+    actions = [parse_action(step.action) for step in scripted.actions if step.action and not step.unlit]
     open_hands, hand_count, cards = 1, 1, 2
     likely = {"double": ["6?", "5?"], "even_money": ["A?", "T?"]}
     for place, action in enumerate(actions):

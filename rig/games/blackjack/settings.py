@@ -1,5 +1,6 @@
 """The settings of a blackjack game. docs/rules.md explains each one."""
 
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
@@ -133,6 +134,11 @@ class Rules(Model):
 
     def source(self, setting: str) -> Literal["text", "assumed", "profile"]:
         """Where a setting's value comes from."""
-        if getattr(self, setting) != getattr(Rules.built_in(self.base), setting):
+        if getattr(self, setting) != getattr(_unchanged(self.base), setting):
             return "profile"
         return "text" if setting in IN_TEXT[self.base] else "assumed"
+
+
+@cache
+def _unchanged(game: str) -> Rules:
+    return Rules.built_in(game)

@@ -1,11 +1,15 @@
 """A still as blackjack sees it: the dealer's hand, the player's hands, and what the machine is waiting for."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from rig.cabinet.profile import IDLE_OPTIONS
 from rig.cabinet.still import Phase, Still
 from rig.games.blackjack.profile import DEALER, Profile
+from rig.judging.cards import listed
 from rig.schema.cards import BACK, has_rank
+from rig.schema.regions import BANNER
 
 
 @dataclass(frozen=True)
@@ -21,13 +25,25 @@ class Seat:
     label: str | None
     marked: bool | None
 
-    @property
+    @cached_property
     def faces(self) -> tuple[str, ...]:
         return tuple(card for card in self.cards if card != BACK)
 
+    @cached_property
+    def named(self) -> tuple[str, ...]:
+        """The cards whose rank was read."""
+        return tuple(card for card in self.cards if has_rank(card))
+
     @property
     def legible(self) -> bool:
-        return all(has_rank(card) for card in self.faces)
+        return len(self.named) == len(self.faces)
+
+    @cached_property
+    def totals(self) -> set[int]:
+        """The one total that is shown, or the two of "7/17". Empty if there is none, or it was not read."""
+        if not self.total or not re.fullmatch(r"\d{1,2}(/\d{1,2})?", self.total):
+            return set()
+        return set(map(int, self.total.split("/")))
 
 
 @dataclass(frozen=True)
@@ -44,10 +60,45 @@ class View:
     @property
     def up(self) -> str | None:
         """The dealer's card, while only one shows."""
-        named = [card for card in self.dealer.cards if has_rank(card)]
-        if len(named) == 1 and len(self.dealer.cards) <= 2:
-            return named[0]
+        if len(self.dealer.named) == 1 and len(self.dealer.cards) <= 2:
+            return self.dealer.named[0]
         return None
+
+    @cached_property
+    def player_cards(self) -> tuple[str, ...]:
+        return tuple(card for hand in self.hands for card in hand.named)
+
+    @cached_property
+    def cards(self) -> tuple[str, ...]:
+        return tuple(card for seat in self.seats for card in seat.faces)
+
+    @property
+    def readable(self) -> bool:
+        half_drawn = self.phase is Phase.DECISION and not self.hands
+        return not half_drawn and all(seat.legible for seat in self.seats)
+
+    @property
+    def in_full_view(self) -> bool:
+        return all(seat.legible and seat.clear for seat in self.seats)
+
+    @property
+    def fresh_deal(self) -> bool:
+        return [len(hand.cards) for hand in self.hands] == [2]
+
+    @cached_property
+    def messages(self) -> dict[str, str | None]:
+        """What the banner and each label read, by region."""
+        return {name: text for name, text in self.still.texts.items() if name == BANNER or name.endswith(".label")}
+
+    @property
+    def words(self) -> str:
+        return " ".join(text for text in self.messages.values() if text)
+
+    @property
+    def description(self) -> str:
+        if not self.hands:
+            return "an empty table"
+        return f"{' and '.join(listed(hand.cards) for hand in self.hands)} against {listed(self.dealer.faces)}"
 
 
 def _seat(still: Still, region: str) -> Seat:

@@ -1,40 +1,21 @@
-"""The clauses that only many rounds together can speak to."""
+"""The first cards of many rounds, as a sample of the shuffle."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from rig.audit.clauses import Topic
+from rig.games.blackjack.clauses import INTERFERENCE, SHUFFLE
 from rig.judging import randomness
-from rig.judging.randomness import Games, Test
+from rig.judging.randomness import Games
+from rig.judging.trials import Trial
 from rig.schema.cards import DECK
 from rig.schema.result import RoundResult
 
-ACCUSING = 1e-6
-"""An ordinary run fails on statistics only below this. At the regulation's 1%, a nightly run would
-accuse a sound machine several times a year; `rig randomness` applies that level."""
 MOST_UNREAD = 0.01
 
 
-@dataclass(frozen=True)
-class Trial:
-    topic: Topic
-    games: Games
-    tests: list[Test]
-    enough: bool
-
-    @property
-    def p(self) -> float:
-        return randomness.family_p(self.tests)
-
-    @property
-    def worst(self) -> Test:
-        return min(self.tests, key=lambda test: test.p)
-
-
 def sample(rounds: Sequence[RoundResult]) -> tuple[Games, list[RoundResult], bool]:
-    """The first three cards of each unstacked round, and whether so few are missing that it is unbiased."""
+    """The first three cards of each unstacked round, those rounds, and whether so few are missing that it is unbiased."""
     free = [round for round in rounds if not round.stacked]
     read = [round for round in free if len(round.dealt) == 3 and all(card in DECK for card in round.dealt)]
     games = np.array([[DECK.index(card) for card in round.dealt] for round in read], np.int64).reshape(-1, 3)
@@ -51,6 +32,6 @@ def trials(rounds: Sequence[RoundResult], decks: int) -> list[Trial]:
     known = [n for n, round in enumerate(read) if round.opening is not None]
     by_credits = randomness.dependence(games[known], "credits", [float(read[n].opening or 0) for n in known])
     return [
-        Trial("shuffle", games, shuffle, fair and len(games) >= randomness.FEWEST_GAMES),
-        Trial("interference", games, [*by_bet, *by_credits], bool(by_bet)),
+        Trial(SHUFFLE, games, shuffle, enough=fair and len(games) >= randomness.FEWEST_GAMES, begun=True),
+        Trial(INTERFERENCE, games, [*by_bet, *by_credits], enough=bool(by_bet)),
     ]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from rig.games.blackjack.profile import Claim, Profile
 
@@ -15,6 +16,7 @@ class Statement:
     numbers: dict[str, int]
 
 
+@cache
 def _pattern(phrase: str) -> str:
     parts = re.findall(r"\{\w+\}|[^\W_]", phrase.casefold())
     named = {"{player}": r"(?P<player>\d{1,2})", "{dealer}": r"(?P<dealer>\d{1,2})", "{number}": r"\d+"}

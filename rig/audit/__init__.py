@@ -1,1 +1,0 @@
-"""Journal events in; rounds, findings and coverage out. Pure."""

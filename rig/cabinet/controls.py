@@ -1,0 +1,190 @@
+"""Works a cabinet's buttons, and waits to see what each press does."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Generic
+
+from rig.cabinet.game import Game, V
+from rig.cabinet.observer import NeverSettled, Observer, ScreenLost
+from rig.cabinet.panel import Panel
+from rig.cabinet.script import Step
+from rig.cabinet.spending import Spending
+from rig.cabinet.still import Phase, Still
+from rig.errors import RigError
+from rig.schema.journal import Event, Note, Trouble
+from rig.schema.money import show
+
+MOST_PRESSES = 120
+"""In one round, or to set one bet. Past that the rig is going in circles."""
+WAKE_TRIES = 2
+
+
+class Controls(Generic[V]):
+    """Each method returns the screen at which the machine next waits, and raises RigError if it never does."""
+
+    def __init__(self, game: Game[V], observer: Observer, panel: Panel, record: Callable[[Event], None]) -> None:
+        self._game, self.observer, self._panel, self._record = game, observer, panel, record
+        self._profile, self._timing = game.profile, game.profile.timing
+        self.spending = Spending(game)
+        self.last_fall = Decimal(0)
+        """By how much the credits fell with the latest screen."""
+
+    def note(self, text: str) -> None:
+        self._record(Note(t=self.observer.t, text=text))
+
+    def _view(self, still: Still) -> V:
+        self.last_fall = self.spending.see(still)
+        return self._game.view(still)
+
+    def watch(self, seconds: float) -> V | None:
+        """None if the screen stays as it is for this long."""
+        still = self.observer.watch(seconds)
+        return self._view(still) if still else None
+
+    def settle(self, seconds: float = 0.0) -> V:
+        """The screen, changed or not."""
+        return self._view(self.observer.settle(seconds))
+
+    def press(self, button: str, may_not_show: bool = False) -> V:
+        """A press is repeated only after a fresh reading shows that nothing came of it."""
+        for _ in range(2):
+            self._panel.press(button)
+            if view := self.watch(self._timing.respond):
+                return view
+            if may_not_show:
+                return self.settle()
+            if view := self.watch(self._timing.respond):
+                return view
+        frame = self.settle().still.looks[-1].frame
+        raise RigError(
+            f"the screen did not change after two presses of {button} ({frame}); check its channel and wiring"
+        )
+
+    def legible(self, view: V) -> V:
+        """Give a passing hand or a flash of glare the time to go, and a screen that is half drawn the time to fill."""
+        if view.still.obscured or not view.readable:
+            return self.watch(2 * self._timing.second_look) or view
+        return view
+
+    def start_up(self) -> None:
+        for button in self._profile.habits.start_up:
+            self.observer.idle(0)
+            self._panel.press(button)
+            self.observer.await_change(self._timing.respond)
+
+    def awake(self, seconds: float | None = None) -> V:
+        """The screen between rounds: after watching it for `seconds`, or else read afresh.
+
+        A machine that does not come to rest may be in its attract screen, which a button ends.
+        """
+        wake = self._profile.habits.wake
+        for _ in range(WAKE_TRIES):
+            try:
+                return self._look(seconds)
+            except (NeverSettled, ScreenLost) as error:
+                # Only a profile that asks for it is pressed at with no screen in sight.
+                if wake == () or (wake is None and isinstance(error, ScreenLost)):
+                    raise
+            buttons = wake or (self._game.harmless_button,)
+            text = f"the game was not on the screen, so {' and '.join(buttons)} was pressed to wake the machine"
+            self._record(Trouble(t=self.observer.t, device="machine", text=text))
+            for button in buttons:
+                self._panel.press(button)
+            self.observer.latency.spoil()
+            seconds = None
+        return self._look(seconds)
+
+    def _look(self, seconds: float | None) -> V:
+        if seconds is None or self.observer.still is None:
+            return self.settle()
+        return self.watch(seconds) or self._game.view(self.observer.still)
+
+    def set_bet(self, view: V, wanted: Decimal) -> V:
+        visited: set[Decimal] = set()
+        while (bet := view.still.bet) is not None and bet != wanted:
+            if bet in visited or len(visited) > MOST_PRESSES:
+                raise RigError(f"cannot set a bet of {show(wanted)}: the bet meter stays at {show(bet)}")
+            visited.add(bet)
+            view = self.legible(self.press(self._bet_button(bet, wanted)))
+        if view.still.bet is None:
+            self.note(f"the bet meter was not read, so the bet may not be {show(wanted)}")
+        return view
+
+    def _bet_button(self, bet: Decimal, wanted: Decimal) -> str:
+        """The button that brings the bet closest to the one that is wanted."""
+        buttons, largest = self._profile.buttons, self._game.largest_bet
+        steps = {name: button.changes_bet for name, button in buttons.items() if button.changes_bet}
+        closer = []
+        for name, step in steps.items():
+            # A step past the machine's limits would be clamped, or wrap round.
+            within_limits = bet + step > 0 and (largest is None or bet + step <= largest)
+            if within_limits and abs(wanted - bet - step) < abs(wanted - bet):
+                closer.append((abs(wanted - bet - step), name))
+        if closer:
+            return min(closer)[1]
+        if "bet" in buttons:
+            return "bet"
+        why = f"no button brings {show(bet)} closer" if steps else f"the bet meter stays at {show(bet)}"
+        raise RigError(f"cannot set a bet of {show(wanted)}: {why}")
+
+    def cash_out(self) -> V:
+        self.spending.look_away()
+        return self.press("cash_out")
+
+    def add_credits(self, view: V, wanted: Decimal) -> V:
+        """Until there are as many as are wanted, if the bench has a button for it."""
+        for _ in range(MOST_PRESSES if "add_credit" in self._profile.buttons else 0):
+            if view.still.credit is None or view.still.credit >= wanted:
+                break
+            view = self.press("add_credit")
+        return view
+
+    def press_unlit(self, action: str) -> V:
+        self._panel.press(action)
+        return self.watch(self._timing.second_look) or self.settle()
+
+    def press_together(self, action: str, together: str, delay: float) -> V:
+        self._panel.press(action, together, delay)
+        self.observer.idle(delay + self._timing.press)
+        return self.watch(self._timing.respond) or self.settle()
+
+    def interrupt(self, step: Step, line: str) -> V:
+        """Hold the power, link or door line: at once, after the step's action, or as that action's pay begins."""
+        if step.action:
+            self._panel.press(step.action)
+            if step.delay is not None:
+                self._panel.pause(step.delay)
+            else:
+                self.observer.await_change(self._timing.timeout, meter="win" if self._profile.meters.win else "credit")
+        self._panel.hold(line, True)
+        try:
+            noticed = self.observer.await_change(self._timing.respond)
+            self.observer.idle(self._timing.outage)
+        finally:
+            self._panel.hold(line, False)
+        if not noticed:
+            raise RigError(f"the screen did not change while the {line} channel was held; check its wiring")
+        self.observer.await_change(self._timing.boot)
+        return self.settle(self._timing.boot)
+
+    def page_through(self, page: str, most: int) -> V:
+        """Read up to so many pages of help or of game recall."""
+        for _ in range(most):
+            self._panel.press(page)
+            if not self.observer.await_change(self._timing.respond):
+                self.note(f"the {page} button brought up no new page")
+                break
+            if page == "help":
+                self.observer.read_help()
+            else:
+                self.observer.read_recall()
+        self._panel.press("exit")
+        self.observer.await_change(self._timing.respond)
+        return self.settle()
+
+    def last_table(self, view: V) -> V:
+        """This screen or, if it is bare, the last one with cards that the machine showed on its way here."""
+        if view.cards or view.phase is not Phase.IDLE:
+            return view
+        passed = [self._game.view(still) for still in self.observer.passed]
+        return next((earlier for earlier in reversed(passed) if earlier.cards), view)

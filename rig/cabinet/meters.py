@@ -1,0 +1,154 @@
+"""The bet meter and the win meter, against a course."""
+
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from itertools import dropwhile, pairwise
+from typing import Any
+
+from rig.cabinet.course import DISPLAY, PAYOUT, Course, Payout, part_sums
+from rig.cabinet.discrepancies import BET, WIN
+from rig.cabinet.round import Round, View
+from rig.cabinet.still import Phase, Still
+from rig.judging.notes import Breach, Cause, Notes
+from rig.schema.money import ZERO, show
+from rig.schema.regions import Meter
+
+BET_STAYS_UP = "the bet meter shows the bet during play"
+RESULT_COMES_IN_STAGES = "the result appears in stages"
+RESULT_TRAILS_CREDITS = "the result is still appearing when the credits have stopped"
+
+
+def possible_bets(round: Round[Any], earlier: Sequence[Course]) -> list[tuple[Decimal, Notes]]:
+    """The bets that the round may have been played for, each with what must be said if it was.
+
+    `earlier` are the courses of the round before, whose stakes may still have been on the bet meter.
+    """
+    first = _first_with_bet(round)
+    shown = first.still.bet if first else None
+    was_set = round.before.still.bet if round.before else None
+    for course in earlier:
+        repeated = course.record.bet
+        if not (repeated and was_set and course.payout) or was_set == repeated:
+            continue
+        if was_set == course.payout.staked and shown in (None, repeated):
+            return [(repeated, Notes()), (was_set, Notes())]
+
+    if not was_set:
+        return [(shown, Notes())] if first and shown and first.fresh_deal else []
+    if not first or not shown or shown == was_set:
+        return [(was_set, Notes())]
+    assert round.before
+    notes = Notes()
+    if round.driven:
+        exhibits = first.still.exhibits(BET) + round.before.still.exhibits(BET)
+        notes.fail(Breach(PAYOUT, "the bet that was set before the deal", show(was_set), show(shown), exhibits))
+    else:
+        notes.doubt(f"the bet went from {show(was_set)} to {show(shown)} with the deal, and was not seen to be set")
+    return [(was_set, Notes()), (shown, notes)]
+
+
+def _first_with_bet(round: Round[Any]) -> View | None:
+    """The round's first screen with a bet on it. After the first sight of the result, the bet is the next round's."""
+    for scene in round.scenes:
+        view: View = scene.view
+        if view.still.bet:
+            return view
+        if view.phase is Phase.IDLE:
+            break
+    return None
+
+
+def check_bet_meter(course: Course, habits: Collection[str]) -> None:
+    """At a decision, it shows the bet, with or without further stakes. Some machines clear it at the deal."""
+    for moment in course.moments:
+        still = moment.view.still
+        if moment.view.phase is not Phase.DECISION or still.bet is None:
+            continue
+        bet, *further = moment.stakes
+        if still.bet - bet in part_sums(further):
+            course.habits.add(BET_STAYS_UP)
+        elif still.bet:
+            context = "the bet meter during the round"
+            course.notes.fail(Breach(PAYOUT, context, show(bet), show(still.bet), still.exhibits(BET)))
+        elif BET_STAYS_UP in habits:
+            course.notes.doubt("the bet meter, which usually shows the bet during play, read zero", Cause.CONTRADICTED)
+
+
+def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
+    """It may count up, and be cleared afterwards, but it must come to the right amount."""
+    payout = course.payout
+    if payout is None:
+        return
+    stills = [moment.view.still for moment in course.moments if moment.finished]
+    readings = [(still, still.win) for still in stills if still.win is not None]
+    stale = _wins_before_result(course, round)
+    fresh = list(dropwhile(lambda reading: reading[1] in stale, readings))
+    if meter.keeps_last and ZERO in payout.wins and not (stale and fresh):
+        return
+    if not readings:
+        course.notes.doubt(_why_win_was_unread(stills))
+    elif wrong := _off_the_way(fresh, payout):
+        course.wrong_display.append(_wrong_win(payout, *wrong))
+    elif _came_to_win([shown for _, shown in fresh or readings], payout):
+        course.notes.checked.add(DISPLAY)
+    elif not (round.outage and readings[-1][1] == 0):
+        course.not_displayed.append(_wrong_win(payout, *readings[-1]))
+
+
+def _off_the_way(readings: Sequence[tuple[Still, Decimal]], payout: Payout) -> tuple[Still, Decimal] | None:
+    """The first reading that is no step of a count-up to the right amount, nor the meter being cleared after it."""
+    reached, climbed_to = False, ZERO
+    for still, shown in readings:
+        if shown and shown in payout.wins:
+            reached = True
+        elif reached:
+            if shown:
+                return still, shown
+        elif shown > max(payout.wins):
+            return still, shown
+        elif shown < climbed_to:
+            # A meter that was cleared before it came to the right amount is judged by what it came to.
+            return still, shown or climbed_to
+        else:
+            climbed_to = shown
+    return None
+
+
+def _came_to_win(amounts: Sequence[Decimal], payout: Payout) -> bool:
+    return amounts[-1] in payout.wins or any(amount and amount in payout.wins for amount in amounts)
+
+
+def _wrong_win(payout: Payout, still: Still, shown: Decimal) -> Breach:
+    context = f"bet {show(payout.stakes[0])}, {payout.story}; on the win meter"
+    # The other of the two usual meanings of "won" is only a departure from a setting.
+    in_text = shown not in (payout.returned, max(payout.returned - payout.staked, ZERO))
+    return Breach(DISPLAY, context, show(payout.wins[0]), show(shown), still.exhibits(WIN), in_text)
+
+
+def _wins_before_result(course: Course, round: Round[Any]) -> set[Decimal]:
+    """What an earlier round left on the win meter, before the deal and during play."""
+    views = [moment.view for moment in course.moments if not moment.finished]
+    if round.before:
+        views.append(round.before)
+    return {view.still.win for view in views if view.still.win is not None}
+
+
+def _why_win_was_unread(stills: Sequence[Still]) -> str:
+    if any(still.texts.get(WIN) == "" for still in stills):
+        return "the win meter is blank; if that means zero, set `blank_is_zero`"
+    return "the win meter was not read"
+
+
+def result_habits(course: Course) -> set[str]:
+    """Whether more of the result appeared after the next deal was offered."""
+    idle = [moment.view for moment in course.moments if moment.finished and moment.view.phase is Phase.IDLE]
+    habits = set()
+    for earlier, later in pairwise(idle):
+        counted_up = None not in (earlier.still.win, later.still.win) and (later.still.win or 0) > (
+            earlier.still.win or 0
+        )
+        if counted_up or len(later.words) > len(earlier.words) or (later.words and later.words != earlier.words):
+            habits.add(RESULT_COMES_IN_STAGES)
+            if later.still.credit == earlier.still.credit:
+                habits.add(RESULT_TRAILS_CREDITS)
+    return habits

@@ -1,0 +1,116 @@
+"""Brings a closed round's course and its money together into the notes on which it passes or fails."""
+
+from collections.abc import Collection
+from typing import Any
+
+from rig.cabinet.accounting import check_accounting
+from rig.cabinet.course import DISPLAY
+from rig.cabinet.ledger import Statement
+from rig.cabinet.meters import RESULT_COMES_IN_STAGES, RESULT_TRAILS_CREDITS
+from rig.cabinet.profile import CabinetProfile
+from rig.cabinet.round import Round
+from rig.judging.notes import Breach, Cause, Notes
+from rig.schema.journal import OffScript
+from rig.schema.result import RoundResult
+
+OBSCURED = "something was in front of the screen, or moving art is missing from `screen.animated`"
+
+
+def notes_on(statement: Statement, profile: CabinetProfile, habits: Collection[str], seen_out: bool) -> Notes:
+    """All that is to be said of one round.
+
+    `seen_out` is false where the run ended while the result may still have been appearing.
+    """
+    round, course = statement.posting.round, statement.posting.course
+    notes = Notes()
+    notes.extend(course.notes)
+    _add_one_cause(notes, statement, habits, seen_out)
+    # Meters that follow a wrong payout are that one fault, and not a second.
+    if notes.clean:
+        notes.extend(check_accounting(round, course, statement.posting.opening, profile.sas))
+    _withdraw_unsafe(notes, round)
+    for remark in round.remarks:
+        if isinstance(remark, OffScript):
+            notes.doubt(f"not tested: {remark.text}", Cause.UNTESTED)
+        else:
+            notes.remark(remark.text)
+    return notes
+
+
+def _add_one_cause(notes: Notes, statement: Statement, habits: Collection[str], seen_out: bool) -> None:
+    """The finished table decides the pay, and the pay the display. Only the first that is wrong is a finding."""
+    course = statement.posting.course
+    pay_was_wrong = False
+    for discrepancy in statement.discrepancies:
+        pay_was_wrong |= discrepancy.wrong_pay
+        if not (discrepancy.wrong_pay and course.wrong_table):
+            notes.add(discrepancy.note)
+
+    if course.wrong_table or pay_was_wrong:
+        notes.checked.discard(DISPLAY)
+        for breach in course.wrong_table[:1]:
+            notes.fail(breach)
+        return
+    if course.payout:
+        notes.checked |= course.payout.topics
+    for breach in course.wrong_display:
+        notes.fail(breach)
+    for breach in course.not_displayed:
+        _add_not_displayed(notes, breach, statement, habits, seen_out)
+
+
+def _add_not_displayed(
+    notes: Notes, breach: Breach, statement: Statement, habits: Collection[str], seen_out: bool
+) -> None:
+    """The rig waits for a result to finish. A person may deal again while it is appearing."""
+    posting = statement.posting
+    notes.checked.discard(DISPLAY)
+    watched = not posting.round.driven
+    if watched and RESULT_TRAILS_CREDITS in habits:
+        return
+    if watched and posting.still_paying and RESULT_COMES_IN_STAGES in habits:
+        return
+    notes.fail(breach)
+    if not seen_out or (watched and posting.still_paying):
+        notes.withdraw(breach, "the result may not have finished appearing")
+
+
+def _withdraw_unsafe(notes: Notes, round: Round[Any]) -> None:
+    views = [scene.view for scene in (*round.all_scenes, *round.lingering)] + round.recalls
+    if round.before:
+        views.append(round.before)
+    obscured = {look.frame for view in views if view.still.obscured for look in view.still.looks}
+    pruned = {look.frame for view in views for look in view.still.looks if look.stale}
+    for breach in list(notes.breaches):
+        frames = {exhibit.frame for exhibit in breach.exhibits}
+        if frames & pruned:
+            notes.withdraw(breach, "frames just before or after it were pruned")
+        elif frames & obscured:
+            notes.withdraw(breach, OBSCURED)
+        elif round.unwatched:
+            notes.withdraw(breach, "the camera was blind for a time, and play may have gone on")
+
+
+def summary_of(statement: Statement) -> RoundResult:
+    """The round for the report, as yet with no verdict against it."""
+    round, course = statement.posting.round, statement.posting.course
+    record, payout = course.record, course.payout
+    last_look = (course.final or round.scenes[-1].view).still.looks[-1]
+    return RoundResult(
+        round=round.number,
+        name=round.plan.name if round.plan else "",
+        t=round.scenes[0].view.still.t,
+        verdict="pass",
+        stacked=bool(round.plan and round.plan.deck),
+        bet=record.bet,
+        opening=statement.posting.opening,
+        dealt=record.dealt,
+        hands=record.hands,
+        dealer=record.dealer,
+        actions=record.actions,
+        story=payout.story if payout else "",
+        staked=payout.staked if payout else None,
+        returned=payout.returned if payout else None,
+        metered=dict(payout.metered) if payout else None,
+        frame=None if last_look.stale else last_look.frame,
+    )

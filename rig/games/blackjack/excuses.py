@@ -1,0 +1,111 @@
+"""Courses in which the bench is at fault, and not the machine: crossed wires, or a card that the reader missed.
+
+The ledger prefers one of these only if it accounts for the money too. None of them passes.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from rig.cabinet.course import Course
+from rig.cabinet.round import Round, Scene
+from rig.games.blackjack.clauses import DOUBLE, PLAY
+from rig.games.blackjack.profile import Profile
+from rig.games.blackjack.settings import ACTIONS, Action
+from rig.games.blackjack.sightings import new_cards
+from rig.games.blackjack.view import Seat, View
+from rig.judging.cards import listed
+from rig.judging.notes import Breach, Cause
+
+Explain = Callable[[Round[View], Mapping[str, Action]], Sequence[Course]]
+ONE_OF_EACH_VALUE = "A23456789T"
+
+
+def has_worked(button: str) -> str:
+    """The habit of a button that has had its right effect in this run."""
+    return f"{button} has worked"
+
+
+def _is_sound(course: Course) -> bool:
+    return course.payout is not None and not course.breaches and not course.notes.doubts
+
+
+def _pressed_by_its_word(profile: Profile, action: Action) -> bool:
+    lamp, click = profile.options.get(action), profile.buttons[action].click
+    if not (lamp and lamp.text and click):
+        return False
+    left, top, width, height = lamp.box
+    return left <= click[0] < left + width and top <= click[1] < top + height
+
+
+def crossed_wires(round: Round[View], profile: Profile, habits: Collection[str], explain: Explain) -> Iterator[Course]:
+    """For each button that has not yet worked in the run, the courses in which it did what another should."""
+    pressed = {press.button for scene in round.scenes for press in scene.presses}
+    wired = [action for action in ACTIONS if action in profile.buttons]
+    for button in wired:
+        if button not in pressed or has_worked(button) in habits or _pressed_by_its_word(profile, button):
+            continue
+        for other in wired:
+            for course in explain(round, {button: other}) if other != button else ():
+                if _is_sound(course) and other in course.record.actions:
+                    reason = f"{button} was pressed, and the screens fit a press of {other}; check the wiring"
+                    course.notes.doubt(reason, Cause.CONTRADICTED)
+                    yield course
+
+
+def _with_card(seat: Seat, place: int, card: str) -> Seat:
+    return replace(
+        seat,
+        cards=(*seat.cards[:place], card, *seat.cards[place:]),
+        confidences=(*seat.confidences[:place], 0.0, *seat.confidences[place:]),
+        pictures=(*seat.pictures[:place], "", *seat.pictures[place:]),
+    )
+
+
+def _with_one_more_card(round: Round[View], final: View, region: str, place: int, card: str) -> Round[View]:
+    """The round with one more card on every sight of its finished table."""
+    scenes = []
+    for scene in round.scenes:
+        view = scene.view
+        if view.phase is final.phase and view.cards and not new_cards(view, final):
+            seats = [_with_card(seat, place, card) if seat.region == region else seat for seat in view.seats]
+            view = replace(view, dealer=seats[0], hands=tuple(seats[1:]))
+        scenes.append(Scene(view, scene.lead))
+    return round.with_scenes(scenes)
+
+
+def one_more_card(round: Round[View], plain: Course, explain: Explain) -> Iterator[Course]:
+    """The courses with a card that was not seen on the finished table, where anything hints at one."""
+    final = plain.final
+    if not isinstance(final, View):
+        return
+    # While the rig plays, its presses vouch for the length of the player's hands.
+    for seat in (final.dealer,) if round.driven else final.seats:
+        if seat.clear and not plain.wrong_table:
+            continue
+        places = [len(seat.cards)]
+        if seat is final.dealer and plain.wrong_table:
+            places = list(range(len(seat.cards), 0, -1))
+        for place in places:
+            for rank in ONE_OF_EACH_VALUE:
+                for course in explain(_with_one_more_card(round, final, seat.region, place, rank + "?"), {}):
+                    if course.payout and not course.breaches:
+                        yield _as_excuse(course, final, seat)
+
+
+def _as_excuse(course: Course, final: View, seat: Seat) -> Course:
+    course.notes.doubts.clear()
+    course.record = replace(course.record, hands=tuple(hand.cards for hand in final.hands), dealer=final.dealer.cards)
+    course.far_fetched = seat.clear
+    if not seat.clear:
+        course.notes.doubt(f"a card in {seat.region} may be covered, and one more would explain the screen")
+    elif seat is final.dealer:
+        course.notes.doubt(
+            "one card of the dealer's that the reader missed would explain the screen", Cause.CONTRADICTED
+        )
+    else:
+        # Bare table was seen where the card would lie.
+        topic = DOUBLE if "double" in course.record.actions else PLAY
+        context = f"the result counts a card after {listed(seat.faces)}"
+        course.notes.fail(Breach(topic, context, "one more card", "none", final.still.exhibits(seat.region)))
+        course.far_fetched = False
+    return course

@@ -1,0 +1,94 @@
+"""Blackjack, as the cabinet station plays and judges it."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from rig.cabinet.course import Course
+from rig.cabinet.round import Round
+from rig.cabinet.still import Phase, Still
+from rig.games.blackjack import cases, excuses, hands, statistics
+from rig.games.blackjack.clauses import CLAUSES
+from rig.games.blackjack.dealer import SORTS_HANDS, sorting_habits
+from rig.games.blackjack.evidence import Evidence
+from rig.games.blackjack.explain import Explainer
+from rig.games.blackjack.help import check_help
+from rig.games.blackjack.profile import Profile
+from rig.games.blackjack.settings import Action
+from rig.games.blackjack.sightings import carry_cards, new_cards
+from rig.games.blackjack.tactic import Tactic
+from rig.games.blackjack.view import View, view_of
+from rig.judging.cards import missing
+from rig.judging.notes import Notes
+from rig.judging.trials import Trial
+from rig.schema.journal import HelpPage
+from rig.schema.result import RoundResult
+
+
+class Blackjack:
+    harmless_button = "stand"
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.name: str = profile.rules.base
+        self.clauses = CLAUSES[self.name]
+        self.cases = cases.reachable(profile)
+        self.largest_bet = profile.rules.max_bet
+
+    def view(self, still: Still) -> View:
+        return view_of(still, self.profile)
+
+    def redealt(self, earlier: View, later: View) -> bool:
+        # One card that is swapped for another is a fault or a misreading, and cards that only go are being cleared.
+        if not new_cards(earlier, later) or len(new_cards(later, earlier)) < 2:
+            return False
+        # A bust split hand may be cleared away as the next one is dealt to.
+        in_split = len(earlier.hands) > 1 and (earlier.phase is Phase.DECISION or len(earlier.dealer.named) < 2)
+        return not in_split or bool(missing(earlier.dealer.named, later.dealer.named))
+
+    def explain(self, round: Round[View], bet: Decimal, habits: frozenset[str]) -> list[Course]:
+        shown = sorting_habits([scene.view for scene in round.scenes if scene.view.cards])
+        habits |= shown
+        round = round.with_scenes(carry_cards(round.scenes, sorts=SORTS_HANDS in habits))
+
+        def explain(round: Round[View], wiring: Mapping[str, Action]) -> list[Course]:
+            return Explainer(self.profile, bet, habits, Evidence.of(round), wiring).courses()
+
+        courses = explain(round, {})
+        for course in courses:
+            course.proves |= {excuses.has_worked(action) for action in course.record.actions}
+        plainest = min(courses, key=lambda course: len(course.breaches))
+        courses += excuses.one_more_card(round, plainest, explain)
+        if round.driven:
+            courses += excuses.crossed_wires(round, self.profile, habits, explain)
+        for course in courses:
+            course.habits |= shown
+        return courses
+
+    def check_help(self, pages: Sequence[HelpPage], offered: frozenset[str]) -> Notes:
+        return check_help(pages, offered, self.profile)
+
+    def trials(self, rounds: Sequence[RoundResult]) -> list[Trial]:
+        rules = self.profile.rules
+        if rules.base == "sd-blackjack" and rules.shuffle == "every-round":
+            return statistics.trials(rounds, rules.decks)
+        return []
+
+    def tactic(self, bet: Decimal, strategy: str, wanted: Mapping[str, int]) -> Tactic:
+        return Tactic(self.profile, bet, strategy, wanted)
+
+    def most_staked(self, bet: Decimal) -> Decimal:
+        """With every split made and doubled, and insurance."""
+        rules = self.profile.rules
+        bets = Decimal(rules.split_hands)
+        if rules.double_after_split:
+            bets *= 2
+        if rules.insurance:
+            return bet * bets + hands.insurance_stake(rules, bet)
+        return bet * bets
+
+    def telling_bets(self, step: Decimal) -> list[Decimal]:
+        cap = self.profile.rules.double_cap
+        if cap is None:
+            return []
+        at_cap = cap / 2 // step * step
+        return [at_cap, at_cap + step]

@@ -1,0 +1,194 @@
+"""Which options were lit at each decision, against those that the rules allow and require."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+
+from rig.cabinet.round import Round, Scene
+from rig.cabinet.still import Phase
+from rig.games.blackjack import hands
+from rig.games.blackjack.clauses import INSURANCE, NATURAL, SPLIT, TOPIC_OF_ACTION, in_text
+from rig.games.blackjack.hands import PLAYS, SIDE_BETS, Bar, Spot
+from rig.games.blackjack.position import ANSWERS, Position, Stage, Table
+from rig.games.blackjack.profile import Profile
+from rig.games.blackjack.search import placing
+from rig.games.blackjack.settings import ACTIONS, Action
+from rig.games.blackjack.timeline import Shown
+from rig.games.blackjack.view import View
+from rig.judging.cards import listed
+from rig.judging.notes import Breach, Cause, Notes
+from rig.schema.journal import Glimpse
+from rig.schema.money import ZERO, show
+from rig.schema.result import Exhibit
+
+_CASE_OF_BAR = {"double_cap": "double-over-cap", "credits": "too-few-credits"}
+
+
+def _situation(spot: Spot) -> str:
+    return f"bet {show(spot.bet)}, {listed(spot.hand)} ({hands.total(spot.hand)}) against {spot.up}"
+
+
+@dataclass(frozen=True)
+class Offers:
+    profile: Profile
+    table: Table
+    bet_leaves_early: bool
+    """The credit meter is known to show what is left to stake."""
+    notes: Notes
+
+    def _surely_left(self, credit: Decimal | None, staked: Decimal) -> Decimal:
+        """The least that the player can have left to stake."""
+        if credit is None:
+            return ZERO
+        return credit if self.bet_leaves_early else credit - staked
+
+    def _bar(self, position: Position, view: View, option: Action) -> Bar | None:
+        """What forbids the option on this screen."""
+        if bar := hands.bar(self.table.rules, self.table.spot(position, view.still.credit), option):
+            return bar
+        if option in ANSWERS and position.stage is not Stage.INSURANCE and not self._shares_a_lamp(option):
+            return Bar("insurance is not being offered")
+        # Standing is how some machines let the player decline even money or insurance.
+        if option in PLAYS and option != "stand" and len(position.hands) == 1 and hands.is_natural(position.hand.cards):
+            return Bar("the hand is a natural")
+        return None
+
+    def _shares_a_lamp(self, option: Action) -> bool:
+        """One place may mean "stand" at one time and "no" at another."""
+        lamps = self.profile.options
+        return option == "decline" and any(lamps.get(play) == lamps[option] for play in PLAYS)
+
+    def _illegal(
+        self, position: Position, option: Action, bar: Bar, observed: str, exhibits: tuple[Exhibit, ...]
+    ) -> None:
+        topic = TOPIC_OF_ACTION[option]
+        if bar.setting == "split_aces":
+            topic = SPLIT
+        elif option in PLAYS and len(position.hands) == 1 and hands.is_natural(position.hand.cards):
+            topic = NATURAL
+        context = f"{_situation(self.table.spot(position))}: {bar.reason}"
+        self.notes.fail(
+            Breach(topic, context, f"no {option}", observed, exhibits, in_text(self.table.rules, bar.setting))
+        )
+
+    def check_decision(self, position: Position, view: View) -> None:
+        still = view.still
+        places = placing(position, view) or ()
+        regions = [seat.region for seat, place in zip(view.hands, places, strict=True) if place == position.active]
+        self._check_marker(position, view, places)
+        cards = position.hand.cards
+        if self.table.rules.stand_on_21 and hands.total(cards) == 21 and len(cards) > 2:
+            self.notes.remark("a hand of 21 waits for a press; the rules assume that it stands by itself")
+
+        for option in ACTIONS:
+            if option not in self.profile.options:
+                continue
+            bar = self._bar(position, view, option)
+            if option in still.lit and bar:
+                self._illegal(position, option, bar, f"{option} lit", still.exhibits(f"options.{option}", *regions))
+            elif option in still.unlit and bar and bar.setting in _CASE_OF_BAR:
+                self.notes.cases.add(_CASE_OF_BAR[bar.setting])
+            elif option in still.unlit and not bar and option in PLAYS:
+                self._check_withheld(position, view, option, regions)
+            elif option not in still.lit | still.unlit and option not in ("stand", "decline"):
+                self.notes.doubt(f"the {option} option was not read")
+
+    def _check_marker(self, position: Position, view: View, places: Sequence[int]) -> None:
+        marked = [place for seat, place in zip(view.hands, places, strict=True) if seat.marked]
+        if len(places) > 1 and len(marked) == 1 and marked[0] != position.active:
+            self.notes.doubt("the marker is not on the hand that was then played", Cause.CONTRADICTED)
+
+    def _check_withheld(self, position: Position, view: View, option: Action, regions: Sequence[str]) -> None:
+        rules = self.table.rules
+        asked_apart = position.stage is Stage.INSURANCE and not view.still.lit & set(PLAYS)
+        left = self._surely_left(view.still.credit, sum(self.table.stakes(position), ZERO))
+        spot = self.table.spot(position, left)
+        natural = len(position.hands) == 1 and hands.is_natural(spot.hand)
+        if asked_apart or natural or hands.bar(rules, spot, option):
+            return
+        if option != "stand" and (hands.total(spot.hand) == 21 or hands.bonus_for(rules, spot.hand, spot.hands > 1)):
+            return
+        # Machines that double only on some totals differ over whether A-8 is 9 or 19.
+        if option == "double" and rules.double != "any" and hands.is_soft(spot.hand):
+            return
+        settings = []
+        if option not in ("hit", "stand"):
+            if not rules.options_required:
+                return
+            settings.append("options_required")
+            if spot.hands > 1:
+                settings.append("double_after_split" if option == "double" else "split_hands")
+        exhibits = view.still.exhibits(f"options.{option}", *regions)
+        expected, observed = f"{option} on offer", f"{option} unlit"
+        self.notes.fail(
+            Breach(TOPIC_OF_ACTION[option], _situation(spot), expected, observed, exhibits, in_text(rules, *settings))
+        )
+
+    def check_glimpses(self, position: Position, scene: Scene[View], lit_before: frozenset[str]) -> None:
+        """Options that were lit for a moment on the way to this decision.
+
+        Only for a round that the rig plays: otherwise a glimpse may be of a decision that was never read.
+        """
+        view = scene.view
+        ranks = [tuple(card[0] for card in hand.cards) for hand in view.hands]
+        for glimpse in scene.lead:
+            if not isinstance(glimpse, Glimpse):
+                continue
+            # A title screen or a lamp test lights options too, but not over this hand.
+            glimpsed = [row for name, row in glimpse.rows.items() if name != view.dealer.region and row]
+            if glimpsed != ranks or not view.still.lit <= set(glimpse.lit):
+                continue
+            for option in ACTIONS:
+                flashed = option in glimpse.lit and option in view.still.unlit and option not in lit_before
+                if flashed and (
+                    bar := hands.bar(self.table.rules, self.table.spot(position, view.still.credit), option)
+                ):
+                    regions = (f"options.{option}",)
+                    exhibits = tuple(
+                        Exhibit(frame=name, corners=glimpse.corners, regions=regions) for name in glimpse.frames
+                    )
+                    self._illegal(position, option, bar, f"{option} lit for a moment", exhibits)
+
+    def check_refusal(self, shown: Shown) -> None:
+        """An offer of insurance that goes dark beside the plays was refused, if the machine has a way to refuse it."""
+        if "decline" in self.profile.options or "decline" in self.profile.buttons:
+            return
+        decisions = [(scene.view, position) for scene, position in shown if scene.view.phase is Phase.DECISION]
+        for (offer, asked), (later, answered) in pairwise(decisions):
+            beside_plays = asked.stage is Stage.INSURANCE and offer.still.lit >= {"hit", "stand"}
+            if beside_plays and answered.actions == ("decline",) and later.cards == offer.cards:
+                self.notes.doubt("the offer of insurance went dark untaken, and the profile has no `decline` option")
+
+    def check_insurance_offered(self, round: Round[View], first_cards: Sequence[str], first: View) -> None:
+        """`first` is the first screen at which the machine waited, for a decision or for the next deal."""
+        rules, bet = self.table.rules, self.table.bet
+        if not rules.options_required or not (round.before or round.dealt_by_rig):
+            return
+        if first.phase is Phase.DECISION:
+            left = self._surely_left(first.still.credit, bet)
+        elif round.before and round.before.still.credit is not None:
+            left = round.before.still.credit - bet
+        else:
+            left = ZERO
+        spot = Spot(first_cards, self.table.up, bet, credits=left)
+        for option in SIDE_BETS:
+            if hands.bar(rules, spot, option) or option not in first.still.unlit or was_lit(round, option):
+                continue
+            settings = ["insurance" if option == "insure" else "even_money"]
+            if option == "insure" and hands.is_natural(first_cards):
+                settings.append("insurance_on_natural")
+            expected = f"{settings[0].replace('_', ' ')} on offer"
+            exhibits = first.still.exhibits(f"options.{option}", first.dealer.region)
+            self.notes.fail(
+                Breach(INSURANCE, _situation(spot), expected, "no offer", exhibits, in_text(rules, *settings))
+            )
+
+
+def was_lit(round: Round[View], option: str) -> bool:
+    """At any time in the round, if only for a moment."""
+    for scene in round.scenes:
+        glimpsed = any(isinstance(event, Glimpse) and option in event.lit for event in scene.lead)
+        if glimpsed or option in scene.view.still.lit:
+            return True
+    return False

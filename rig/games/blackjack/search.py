@@ -1,0 +1,207 @@
+"""Finds every legal way in which the player's hands can have gone from each screen to the next."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations
+
+from rig.cabinet.round import Scene
+from rig.cabinet.still import Phase
+from rig.games.blackjack import hands
+from rig.games.blackjack.hands import PLAYS
+from rig.games.blackjack.position import ANSWERS, Hand, Position, Stage, Table
+from rig.games.blackjack.presses import Attempt
+from rig.games.blackjack.settings import Action
+from rig.games.blackjack.sightings import is_sorted
+from rig.games.blackjack.view import View
+from rig.judging.cards import missing
+from rig.schema.cards import UNREAD
+
+CLEARED_UNSEEN = UNREAD
+"""A card of a split hand that went bust and was cleared away between two screens. It counts ten, the most that it can."""
+
+
+@dataclass(frozen=True)
+class Leg:
+    """One screen that the game must come to, and how the player got there."""
+
+    scene: Scene[View]
+    attempts: tuple[Attempt, ...]
+    """The rig's presses since the screen before."""
+    unseen_choices: bool
+    """A person was playing, and may have made any legal choice."""
+    last: bool
+    """It shows the finished table."""
+
+
+@dataclass(frozen=True)
+class Path:
+    """One way through the screens so far."""
+
+    position: Position
+    shown: tuple[Position, ...] = ()
+    """The position on each screen."""
+    pending: tuple[Attempt, ...] = ()
+    """Presses that the machine has yet to answer."""
+    lit: frozenset[str] = frozenset()
+    unlit: frozenset[str] = frozenset()
+    """The lamps, if this very position was on a screen."""
+
+    def moved(self, position: Position, pending: tuple[Attempt, ...]) -> "Path":
+        return Path(position, self.shown, pending)
+
+
+@dataclass(frozen=True)
+class DeadEnd:
+    """No legal game comes to this leg's screen."""
+
+    leg: int
+    nearest: Path
+    """The way that came closest."""
+
+
+def placing(position: Position, view: View) -> tuple[int, ...] | None:
+    """Which hand of the position each hand on the screen is, or None if the screen shows other cards.
+
+    A split hand that is bust may have been cleared away.
+    """
+    count = len(position.hands)
+    for places in combinations(range(count), len(view.hands)):
+        cleared = [hand for place, hand in enumerate(position.hands) if place not in places]
+        if cleared and not (count > 1 and all(hand.bust for hand in cleared)):
+            continue
+        shown = zip(view.hands, (position.hands[place] for place in places), strict=True)
+        if all(len(seat.faces) == len(hand.cards) and not missing(hand.cards, seat.faces) for seat, hand in shown):
+            return places
+    return None
+
+
+def openings(view: View) -> list[Position]:
+    """The player's first two cards, as they may have been, given the first screen that has them."""
+    first = view.hands[0].faces
+    if len(view.hands) == 1 and (len(first) == 2 or not is_sorted(first)):
+        pairs = [first[:2]]
+    else:
+        pairs = list(dict.fromkeys(permutations(view.player_cards, 2)))
+    return [Position(Stage.DEALT, (Hand(tuple(pair)),)) for pair in pairs]
+
+
+class Search:
+    def __init__(self, table: Table, asks_unseen: bool) -> None:
+        """`asks_unseen` says that the profile has no lamp by which an offer of insurance would show."""
+        self._table, self._asks_unseen = table, asks_unseen
+
+    def run(self, legs: Sequence[Leg]) -> list[Path] | DeadEnd:
+        """Every path through all the legs, or the place where the last of them ends."""
+        paths = [Path(position) for position in openings(legs[0].scene.view)]
+        for number, leg in enumerate(legs):
+            reached = [reachable for path in paths for reachable in self._reachable(path, leg)]
+            paths = list(dict.fromkeys(_arrived(path, leg) for path in reached if self._shows(path, leg)))
+            if not paths:
+                return DeadEnd(number, max(reached, key=lambda path: _closeness(path, leg.scene.view)))
+        return paths
+
+    def _reachable(self, start: Path, leg: Leg) -> Iterator[Path]:
+        """Every path that legal moves lead to, with no cards but those that the leg's screen shows."""
+        start = replace(start, pending=start.pending + leg.attempts)
+        queue, seen = [start], {(start.position, start.pending)}
+        for path in queue:
+            yield path
+            for later in self._moves(path, leg):
+                if (later.position, later.pending) not in seen:
+                    seen.add((later.position, later.pending))
+                    queue.append(later)
+
+    def _moves(self, path: Path, leg: Leg) -> Iterator[Path]:
+        table, position, view = self._table, path.position, leg.scene.view
+        for later in table.machine_moves(position, lambda position: _next_cards(position, view)):
+            yield path.moved(later, path.pending)
+        if path.pending:
+            attempt, rest = path.pending[0], path.pending[1:]
+            for later in self._after(path, attempt.action):
+                yield path.moved(later, rest)
+            if attempt.may_be_lost:
+                yield replace(path, pending=rest)
+        elif leg.unseen_choices:
+            for action in ANSWERS if position.stage is Stage.INSURANCE else PLAYS:
+                if action == "split" and not _may_have_split(path, view):
+                    continue
+                if action not in path.unlit or action == "decline":
+                    yield from (path.moved(later, ()) for later in self._after(path, action))
+
+    def _after(self, path: Path, action: Action) -> Iterator[Position]:
+        """An option that was wrongly lit is a finding already, so the game may go on through it."""
+        if action in path.lit or self._table.is_legal(path.position, action):
+            yield from self._table.after(path.position, action)
+
+    def _shows(self, path: Path, leg: Leg) -> bool:
+        view, stage = leg.scene.view, path.position.stage
+        if view.phase is Phase.DECISION:
+            asking = self._asks_unseen or not view.still.unlit >= _known_answers(view)
+            fits = not path.pending and (stage is Stage.DECISION or (stage is Stage.INSURANCE and asking))
+        elif view.phase is Phase.IDLE or leg.last:
+            fits = not path.pending and stage is Stage.OVER
+        else:
+            fits = True
+        return fits and placing(path.position, view) is not None
+
+
+def _may_have_split(path: Path, view: View) -> bool:
+    """A hand is cleared away only after a decision on it, so some screen shows each split."""
+    cleared = sum(hand.bust for hand in path.position.hands)
+    return len(path.position.hands) < len(view.hands) + cleared
+
+
+def _known_answers(view: View) -> set[str]:
+    return {answer for answer in ANSWERS if f"options.{answer}" in view.still.lamps}
+
+
+def _arrived(path: Path, leg: Leg) -> Path:
+    view = leg.scene.view
+    position = _with_suits(path.position, view)
+    if view.phase is Phase.DECISION:
+        return Path(position, (*path.shown, position), (), view.still.lit, view.still.unlit)
+    return replace(path, position=position, shown=(*path.shown, position))
+
+
+def _with_suits(position: Position, view: View) -> Position:
+    """The position with each suit that this screen is the first to show."""
+    if not any("?" in card for hand in position.hands for card in hand.cards):
+        return position
+    refined = list(position.hands)
+    for seat, place in zip(view.hands, placing(position, view) or (), strict=True):
+        hand = refined[place]
+        fuller = missing(seat.faces, [card for card in hand.cards if "?" not in card])
+        cards = []
+        for card in hand.cards:
+            better = next((face for face in fuller if face[0] == card[0]), None) if "?" in card else None
+            if better:
+                fuller.remove(better)
+            cards.append(better or card)
+        refined[place] = replace(hand, cards=tuple(cards))
+    return replace(position, hands=tuple(refined))
+
+
+def _next_cards(position: Position, view: View) -> list[str]:
+    """The cards that the active hand may be given, if the game is to come to this screen."""
+    held = position.hand.cards
+    undealt = missing(view.player_cards, [card for hand in position.hands for card in hand.cards])
+    cards = []
+    for seat in view.hands:
+        if not missing(held, seat.faces):
+            rest = missing(seat.faces, held)
+            # A machine that sorts a hand hides the order in which its cards came.
+            cards += rest if is_sorted(seat.faces) else rest[:1]
+    if len(held) == 1:
+        # This card may make a pair, and be split off again.
+        cards += [card for card in undealt if hands.value(card) == hands.value(held[0])]
+    if len(position.hands) > max(len(view.hands), 1):
+        cards.append(CLEARED_UNSEEN)
+    return list(dict.fromkeys(cards))
+
+
+def _closeness(path: Path, view: View) -> tuple[int, ...]:
+    position = path.position
+    cards = [card for hand in position.hands for card in hand.cards]
+    strangers = len(missing(cards, view.player_cards))
+    same_hands = len(position.hands) == len(view.hands)
+    return -strangers, same_hands, len(cards), -len(path.pending), position.stage

@@ -1,0 +1,149 @@
+"""Chooses a button from what the screen shows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import cast
+
+from rig.cabinet.course import Payout
+from rig.games.blackjack import hands, strategy
+from rig.games.blackjack.hands import SIDE_BETS, Choices, Spot
+from rig.games.blackjack.payout import FinishedGame
+from rig.games.blackjack.phrases import statements
+from rig.games.blackjack.profile import Profile
+from rig.games.blackjack.settings import Action
+from rig.games.blackjack.view import View
+
+_SOUGHT: dict[Action, tuple[str, ...]] = {
+    "insure": ("insurance-won", "insurance-lost"),
+    "split": ("split",),
+    "double": ("double-won", "double-lost"),
+    "surrender": ("surrender",),
+    "hit": ("bust",),
+}
+"""The cases that each action may bring about, the rarest action first."""
+_SENSIBLE_TOTALS: dict[Action, range] = {"double": range(8, 13), "hit": range(8, 17)}
+
+
+class Tactic:
+    """For one round. It remembers which split hands are finished, for screens that do not say."""
+
+    def __init__(self, profile: Profile, bet: Decimal, strategy: str, wanted: Mapping[str, int]) -> None:
+        self._profile, self._bet, self._strategy, self._wanted = profile, bet, strategy, wanted
+        self._finished: set[int] = set()
+        self._insurance_settled = False
+        self._choices = Choices()
+
+    def _active(self, view: View) -> int:
+        for place, seat in enumerate(view.hands):
+            if seat.marked:
+                return place
+        ends_by_itself = 21 if self._profile.rules.stand_on_21 else 22
+        for place, seat in enumerate(view.hands):
+            if place not in self._finished and not (seat.legible and hands.total(seat.faces) >= ends_by_itself):
+                return place
+        return 0
+
+    def _spot(self, view: View) -> Spot | None:
+        """The decision that the screen asks for, if it can be read."""
+        if not view.hands or not view.up:
+            return None
+        seat = view.hands[self._active(view)]
+        if not seat.legible or len(seat.faces) < 2:
+            return None
+        return Spot(seat.faces, view.up, self._bet, len(view.hands), view.still.credit)
+
+    def available(self, view: View, action: str) -> bool:
+        if action not in self._profile.buttons:
+            return False
+        if action in self._profile.options:
+            return action in view.still.lit
+        if action in (*SIDE_BETS, "decline") and self._insurance_settled:
+            return False
+        if action == "decline":
+            return any(side_bet in view.still.lit or self.available(view, side_bet) for side_bet in SIDE_BETS)
+        spot = self._spot(view)
+        if spot is None:
+            return action in ("hit", "stand")
+        return not hands.bar(self._profile.rules, spot, cast(Action, action))
+
+    def prelude(self, view: View, action: str) -> str | None:
+        if self.available(view, "decline") and not self.available(view, action):
+            return "decline"
+        return None
+
+    def optional(self, action: str) -> bool:
+        return action == "decline"
+
+    def may_not_show(self, view: View, action: str) -> bool:
+        if action == "decline":
+            return not {"decline", "insure"} & set(self._profile.options)
+        return action == "stand" and len(view.hands) > 1 and not any(seat.marked for seat in view.hands)
+
+    def choose(self, view: View) -> str:
+        spot, rules = self._spot(view), self._profile.rules
+        legal = [*hands.side_bets(rules, spot), *hands.plays(rules, spot)] if spot else []
+        options = [action for action in legal if self.available(view, action)]
+        if self._strategy == "coverage" and spot and (action := self._sought(spot, options)):
+            return action
+        if self.available(view, "decline"):
+            return "decline"
+        # Standing needs no reading, and costs nothing more.
+        choice = "stand" if spot is None or self._strategy == "stand" else strategy.best(rules, spot, options)
+        # A machine that withholds "stand" is the auditor's concern, and the round must still be played out.
+        if choice == "stand" and "stand" in view.still.unlit and self.available(view, "hit"):
+            return "hit"
+        return choice
+
+    def _sought(self, spot: Spot, options: list[Action]) -> Action | None:
+        for action, cases in _SOUGHT.items():
+            sensible = action not in _SENSIBLE_TOTALS or hands.hard_total(spot.hand) in _SENSIBLE_TOTALS[action]
+            if action in options and sensible and any(self._wanted.get(case, 0) > 0 for case in cases):
+                return action
+        return None
+
+    def take(self, view: View, action: str) -> Decimal:
+        active, choices = self._active(view), self._choices
+        self._insurance_settled = True
+        if action in ("stand", "double"):
+            self._finished.add(active)
+        self._choices = replace(
+            choices,
+            doubled=choices.doubled | {active} if action == "double" else choices.doubled,
+            surrendered=action == "surrender",
+            insured=choices.insured or action == "insure",
+            even_money=choices.even_money or action == "even_money",
+        )
+        return hands.stake_of(self._profile.rules, cast(Action, action), self._bet)
+
+    def _game(self, view: View) -> FinishedGame | None:
+        player, dealer = [seat.faces for seat in view.hands], view.dealer.faces
+        if not (player and dealer and all(seat.legible for seat in view.seats)):
+            return None
+        rules = self._profile.rules
+        if hands.is_live(rules, player, self._choices) and hands.dealer_draws(rules, dealer):
+            return None
+        # A dealer who looks late ends the round at the first press, and a double is not made.
+        doubled = frozenset(place for place in self._choices.doubled if place < len(player) and len(player[place]) > 2)
+        return FinishedGame(self._profile, self._bet, player, dealer, replace(self._choices, doubled=doubled))
+
+    def payout(self, view: View) -> Payout | None:
+        game = self._game(view)
+        return game.payout() if game else None
+
+    def announced(self, view: View) -> bool:
+        game, messages = self._game(view), view.messages.values()
+        if game is None or None in messages or not all(seat.total is not None for seat in view.seats):
+            return False
+        if not messages:
+            return True
+        won = any(line.returned > line.staked for line in game.settlement.parts)
+        said = {
+            claim
+            for text in messages
+            for told in statements(text or "", self._profile) or ()
+            for claim in told.meanings
+        }
+        if won:
+            return bool(said - {"lose", "bust", "surrender", "push"})
+        return not said & {"win", "dealer_bust"}

@@ -1,5 +1,0 @@
-"""The former name of `ScreenImage`."""
-
-from rig.vision.screen_image import ScreenImage
-
-Glance = ScreenImage
