@@ -1,0 +1,22 @@
+"""A short run of each property. `benchmarks.sound_machines` and `benchmarks.illegal_changes` are the long ones."""
+
+import pytest
+
+from hil_tests.journals.changes import KINDS
+from hil_tests.journals.trials import try_sound_machine, try_until_illegal
+
+MACHINES, ROUNDS, CHANGES_OF_A_KIND = 40, 25, 30
+
+
+@pytest.mark.parametrize("seed", range(MACHINES))
+def test_a_sound_machine_passes_every_round(seed):
+    trial = try_sound_machine(seed, ROUNDS)
+    assert (trial.verdict, trial.complaints) == ("pass", ())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_illegal_change_passes_and_most_fail(kind):
+    numbers = range(KINDS.index(kind), CHANGES_OF_A_KIND * len(KINDS), len(KINDS))
+    trials = [try_until_illegal(number)[-1] for number in numbers]
+    assert [trial for trial in trials if trial.outcome == "missed"] == []
+    assert sum(trial.outcome == "fail" for trial in trials) >= 0.75 * len(trials)
