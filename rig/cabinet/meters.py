@@ -77,9 +77,10 @@ def check_bet_meter(course: Course, habits: Collection[str]) -> None:
 def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
     """It may count up, and be cleared afterwards, but it must come to the right amount."""
     payout = course.payout
-    if payout is None:
+    if payout is None or course.final is None:
         return
     stills = [moment.view.still for moment in course.moments if moment.finished]
+    stills += [scene.view.still for scene in round.lingering if scene.view.cards == course.final.cards]
     readings = [(still, still.win) for still in stills if still.win is not None]
     stale = _wins_before_result(course, round)
     fresh = list(dropwhile(lambda reading: reading[1] in stale, readings))

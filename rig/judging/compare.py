@@ -46,6 +46,8 @@ class RunSummary:
     failures: dict[Subject, list[Failure]] = field(default_factory=dict)
     coverage: Counter[Subject] = field(default_factory=Counter)
     """How many rounds exercised each clause that can be observed."""
+    in_doubt: set[Subject] = field(default_factory=set)
+    """The clauses on which a finding under another may bear. Only their scripted rounds can be cleared."""
     cases_passed: dict[tuple[str, str], set[int]] = field(default_factory=dict)
     """By job and name, the repeats of a scripted round that passed."""
     responses: list[float] = field(default_factory=list)
@@ -67,10 +69,14 @@ class RunSummary:
             case, repeat = cases.get(finding.round, ("", 0))
             self.failures.setdefault(Subject(job, finding.clause, case), []).append(Failure(folder, finding, repeat))
         for clause in result.clauses:
+            subject = Subject(job, clause.clause)
             if clause.status in ("passed", "failed"):
-                self.coverage[Subject(job, clause.clause)] += clause.checked
+                self.coverage[subject] += clause.checked
+            elif clause.status == "inconclusive" and result.findings:
+                self.coverage[subject] += clause.checked
+                self.in_doubt.add(subject)
             elif clause.status != "not-observable":
-                self.coverage.setdefault(Subject(job, clause.clause), 0)
+                self.coverage.setdefault(subject, 0)
 
         self.counts.append(result.rounds)
         self.games.update(result.game.split(" and "))
@@ -146,6 +152,7 @@ def by_build(summaries: Iterable[RunSummary]) -> list[RunSummary]:
             pooled.counts += run.counts
             pooled.responses += run.responses
             pooled.games |= run.games
+            pooled.in_doubt |= run.in_doubt
             pooled.hashes |= run.hashes
         builds.append(pooled)
     return builds
@@ -186,7 +193,7 @@ def _cleared(subject: Subject, spell: Spell, run: RunSummary) -> bool:
         # Other rounds may never meet what this one was written for.
         failed_repeats = {failure.repeat for failure in spell[-1].failures[subject]}
         return not failed_repeats.isdisjoint(run.repeats_passed(subject))
-    if any(subject.same_clause(other) for other in run.failures):
+    if any(subject.same_clause(other) for other in (*run.failures, *run.in_doubt)):
         return False
     if run.verdict in ("inconclusive", "rig-error"):
         # The fault may lie in the rounds that were not judged, or never reached.
