@@ -167,6 +167,6 @@ def test_split_hands_that_cancel(banner, legal):
 
 
 def test_an_objection_names_its_step():
-    steps = [screen("", 1000, IDLE), screen("9S back v AH 2D =14", 900, PLAY), result()]
-    found = objection(Journal(classic_profile(DELUXE), False, steps[:1], [steps[1:]]))
-    assert found == (1, "AH 2D is shown as 14")
+    steps = [screen("", 1000, IDLE), Press("deal"), screen("9S back v AH 2D =14", 900, PLAY), Press("double"), result()]
+    found = objection(Journal(classic_profile(DELUXE), True, steps[:1], [steps[1:]]))
+    assert found == (2, "AH 2D is shown as 14")
