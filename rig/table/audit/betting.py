@@ -78,6 +78,19 @@ def _may_follow_forgotten_call(case: Case, entry: Entry, betting: Betting) -> bo
     return then is not None and then.held("board") not in (None, BOARD_SIZES[betting.street])
 
 
+def _may_follow_forgotten_bet(case: Case, betting: Betting, street: Sequence[Still]) -> bool:
+    """Whether a bet may be missing from this street's entries, which would change the least raise."""
+    entries = case.hand.keyed(*BETTING)
+    seen = {chips for still in street for chips in (still.chips("bet") or {}).values() if chips}
+    if seen:
+        keyed = {*betting.posted.values(), *(move.to for move in betting.moves), *(entry.chips for entry in entries)}
+        return any(chips not in keyed and chips < max(betting.bets.values()) for chips in seen)
+    for entry, move in zip(entries, betting.moves, strict=False):
+        if move.street == betting.street and move.action == "raise":
+            return move.street > 0 and entry.word == "raise"
+    return False
+
+
 def _illegal(case: Case, entry: Entry, error: Illegal, betting: Betting, blinds: Blinds) -> IllegalAction | None:
     """The refused entry as an established fact, or None with a doubt noted."""
     hand, zone = case.hand, f"seat{entry.seat}.bet"
@@ -94,7 +107,8 @@ def _illegal(case: Case, entry: Entry, error: Illegal, betting: Betting, blinds:
     if error.kind == "turn":
         established = _out_of_turn(betting, hand.keyed(*BETTING))
     elif error.kind in ("size", "closed"):
-        established = blinds.posted is not None and not _may_follow_forgotten_call(case, entry, betting)
+        forgotten = _may_follow_forgotten_call(case, entry, betting) or _may_follow_forgotten_bet(case, betting, street)
+        established = blinds.posted is not None and not forgotten
     if not established:
         refusal = f"{context}: expected {error.expected}, and the {hand.source} has `{entry}`"
         case.contradicted(PLAY, f"{refusal}; an entry may be missing or wrong")

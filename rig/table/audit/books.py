@@ -116,10 +116,12 @@ def _first_hand_seen(hand: Hand, books: Books) -> bool:
 
 def may_be_another_game(hand: Hand, books: Books) -> bool:
     """Whether the table looks as if it had been set up anew, although no wagers were seen to go."""
-    if not hand.during or _stacks_level(hand) is False:
+    if not hand.during or hand.during[0].cube not in (None, CUBE_HOME):
         return False
+    if any(still.both("stack") == [0, 0] for still in hand.before):
+        return True
     cube_came_home = books.cube.at_a_seat and hand.during[0].cube == CUBE_HOME
-    return cube_came_home or any(still.both("stack") == [0, 0] for still in hand.before)
+    return cube_came_home and _stacks_level(hand) is not False
 
 
 def books_for(hand: Hand, books: Books) -> Books:

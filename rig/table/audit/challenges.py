@@ -7,6 +7,7 @@ from rig.judging.notes import Cause, Notes
 from rig.table.audit.books import Books, CubeState
 from rig.table.audit.case import By, Case, Observed, given_by
 from rig.table.audit.clauses import CHALLENGE
+from rig.table.audit.hand import sudden
 from rig.table.audit.still import CUBE_HOME, Still, seat_zones
 from rig.table.rules.match import Cube
 from rig.table.schema.events import Entry
@@ -65,6 +66,15 @@ def _raised(then: Still, now: Still) -> bool:
     return all(a and b and b > a for a, b in zip(then.both("wager"), now.both("wager"), strict=True))
 
 
+def _moved_in_this_hand(earlier: Sequence[Still], still: Still, cube: CubeState, button: int | None) -> bool:
+    """Whether the cube cannot have come to where it lies in `still` during a hand that went unseen."""
+    lay_in_old_place = any(then.cube == cube.place and then.button in (None, button) for then in earlier[-2:])
+    if not lay_in_old_place or still.button not in (None, button):
+        return False
+    still_unanswered = still.face in (None, cube.face)
+    return still_unanswered or sudden(earlier[-1], still)
+
+
 def _seen_offer(case: Case, earlier: Sequence[Still], still: Still, cube: CubeState, button: int | None) -> Offer:
     """The challenge that a cube which has just arrived at a seat stands for. `cube` is as it lay in the earlier stills."""
     hand = case.hand
@@ -81,9 +91,7 @@ def _seen_offer(case: Case, earlier: Sequence[Still], still: Still, cube: CubeSt
         accepted = True
     elif cleared:
         accepted = False
-    # Unless the cube lay in its old place as this hand began, it may have moved in an earlier one.
-    timely = any(s.cube == cube.place and s.button in (None, button) for s in earlier[-2:])
-    firm = timely and (paid_for or accepted is False)
+    firm = _moved_in_this_hand(earlier, still, cube, button) and (paid_for or accepted is False)
     challenger = other(_RECIPIENTS[still.cube or ""])
     return Offer(challenger, accepted, still.t, still, seen=True, firm=firm, paid_for=paid_for)
 
@@ -220,11 +228,11 @@ def read_challenges(case: Case, button: int | None) -> Challenges:
 def check_challenges(challenges: Challenges, books: Books) -> Notes:
     """Whether each was the challenger's to make, by the books as the hand found them."""
     notes, counted = Notes(), challenges.cube.increases is not None
-    cube = Cube(holder=books.cube.holder)
-    for number, challenge in enumerate(challenges.observed):
+    cube, again = Cube(holder=books.cube.holder), False
+    for challenge in challenges.observed:
         offer, witness = challenge.value, challenge.witness
         objections = cube.objections(
-            offer.seat, first_hand=books.first_hand, big_blind=challenges.big_blind, again=number > 0
+            offer.seat, first_hand=books.first_hand, big_blind=challenges.big_blind, again=again
         )
         for objection in objections:
             expected, observed, in_text = objection.expected, objection.observed, objection.in_text
@@ -238,4 +246,6 @@ def check_challenges(challenges: Challenges, books: Books) -> Notes:
             notes.fail(offer.look.witness.breach(CHALLENGE, "the challenge", "neither player to have looked", observed))
         if offer.accepted:
             cube.accept(offer.seat)
+        # One that is not firm may be an earlier hand's.
+        again = again or offer.firm
     return notes

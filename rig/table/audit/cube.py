@@ -100,6 +100,9 @@ def read_face(case: Case, challenges: Challenges, game_over: bool) -> Face:
         case.fact("cube's face", due, By.CAMERA)
         return Face(cube, turned_right=cube.increases is not None)
 
+    if offers and still is offers[-1].still and shown == challenges.cube.face:
+        case.unread(CUBE, "the cube was not seen again after it was offered")
+        return Face(replace(cube, face=None))
     if not any(still.face_is_sure for still in faces[-1].stills):
         case.unread(CUBE, f"the cube should show {due}, and was read as {shown}, but not surely")
         return Face(replace(cube, face=None))

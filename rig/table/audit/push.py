@@ -1,8 +1,9 @@
 """Which way the camera saw a pot go."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-from rig.table.audit.hand import Hand
+from rig.table.audit.hand import Hand, sudden
 from rig.table.audit.still import Still, seat_zones
 from rig.table.rules.holdem import settled
 from rig.table.schema.profile import SEATS, other
@@ -43,6 +44,17 @@ def _starts_from(hand: Hand, opening: dict[int, int]) -> bool:
     return False
 
 
+def _may_follow_another_hand(hand: Hand, still: Still) -> bool:
+    """Whether a later hand was set up by this still, with time for a whole one to have gone unseen."""
+    button = next((live.button for live in reversed(hand.live) if live.button), None)
+    stills = [*hand.live[-1:], *(later for later in hand.aftermath if later.t <= still.t)]
+    for then, now in pairwise(stills):
+        blinds_out = now.contested and now.held("board") == 0
+        if blinds_out or now.button not in (None, button):
+            return not sudden(then, now)
+    return False
+
+
 def counted_push(hand: Hand, opening: dict[int, int], winners: tuple[int, ...], matched: int | None) -> Push | None:
     """The push by the counts that add up. A dealer may push in parts, or put a slip right, so the best one stands."""
     pushes, anchored = [], _starts_from(hand, opening)
@@ -52,7 +64,8 @@ def counted_push(hand: Hand, opening: dict[int, int], winners: tuple[int, ...], 
             to = tuple(seat for seat in SEATS if closing[seat] >= opening[seat])
             # Level stacks on a cleared table may be those of the next game.
             of_this_hand = bool(still.held("board")) or (closing[1] != closing[2] and closing != opening)
-            pushes.append(Push(to, still, anchored and of_this_hand, closing))
+            plain = anchored and of_this_hand and not _may_follow_another_hand(hand, still)
+            pushes.append(Push(to, still, plain, closing))
 
     def merit(push: Push) -> tuple[bool, ...]:
         exact = matched is not None and push.closing == settled(opening, matched, winners)

@@ -130,7 +130,9 @@ def _may_be_a_push(still: Still) -> bool:
 
 
 def _nothing_missed(case: Case, then: Still, now: Still) -> bool:
-    """Whether neither a hand nor the start of another game can lie between these stills."""
+    """Whether neither the end of a hand nor the start of another game can lie between these stills."""
+    if then.contested and then.chips("bet") != now.chips("bet"):
+        return False
     if case.keyed_throughout and now.t <= case.hand.t:
         return True
     holdings = now.holdings
