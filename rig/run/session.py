@@ -159,7 +159,7 @@ class Session(Generic[P, R, A]):
         """Returns the camera as the session's work should use it."""
         return _FollowedCamera(camera, self.options)
 
-    def run(self, work: Callable[[Self], Outcome | str], rounds: int | None = None) -> Result:
+    def run(self, work: Callable[[Self], Outcome], rounds: int | None = None) -> Result:
         """Does the work, and writes the reports however it ends. `rounds` is how many it means to judge.
 
         An error that is not the bench's is raised again, once the reports are written.
@@ -168,8 +168,6 @@ class Session(Generic[P, R, A]):
         unexpected: Exception | None = None
         try:
             outcome = work(self)
-            if isinstance(outcome, str):
-                outcome = Outcome(Ending.FINISHED, outcome)
         except FilmCutShort as cut:
             outcome = Outcome(Ending.FILM_CUT, str(cut))
         except EndOfVideo:

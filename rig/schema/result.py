@@ -92,22 +92,6 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=WORST_FIRST.index)
 
 
-def verdict_of(findings: Sequence[Finding], counts: Counts, rig_error: str | None, limit: float) -> tuple[Verdict, str]:
-    if findings:
-        clauses = ", ".join(dict.fromkeys(finding.clause for finding in findings))
-        return "fail", f"{len(findings)} finding(s), under {clauses}"
-    if rig_error:
-        return "rig-error", rig_error
-    if not counts.passed:
-        return "inconclusive", "no round was judged"
-    if counts.inconclusive > limit * counts.played + 1e-9:
-        return (
-            "inconclusive",
-            f"{counts.inconclusive} of {counts.played} rounds could not be judged; the limit is {limit:.1%}",
-        )
-    return "pass", f"{counts.passed} of {counts.played} rounds passed, and none failed"
-
-
 class ClauseResult(Model):
     clause: str
     title: str
