@@ -147,8 +147,8 @@ class Search:
 
 def _may_have_split(path: Path, view: View) -> bool:
     """A hand is cleared away only after a decision on it, so some screen shows each split."""
-    cleared = sum(hand.bust for hand in path.position.hands)
-    return len(path.position.hands) < len(view.hands) + cleared
+    cleared = [hand for hand in path.position.hands if hand.bust and missing(hand.cards, view.player_cards)]
+    return len(path.position.hands) < len(view.hands) + len(cleared)
 
 
 def _known_answers(view: View) -> set[str]:
