@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from rig.devices.clock import Clock
 from rig.devices.responder import Pulse
 from rig.emulator.game import BET_BUTTONS, Game
-from rig.emulator.state import Memory, View
+from rig.emulator.state import Memory, Phase, View
 from rig.errors import InputError
 
 WIRING = (
@@ -25,15 +25,19 @@ ATTRACT = (
     View(("TS", "9D"), (("KH", "8C"),), "19", ("18",), ("win",), banner="win", bet=100, win=5000, credit=77700),
 )
 """Its sample round is paid wrongly, so that a rig which takes it for play is found out."""
-BOOT = 1.5
+ATTRACT_PAGE_SECONDS = 2
+BOOT_SECONDS = 1.5
 SAS_EVENTS = {("door", True): 0x11, ("door", False): 0x12, ("power", True): 0x18, ("power", False): 0x17}
 GAME_STARTED, GAME_ENDED = 0x7E, 0x7F
 _STORED = TypeAdapter(Memory)
 
 
 def read_memory(path: Path) -> Memory | None:
+    """Returns None if there is no such file yet. Raises InputError if the file is something else."""
     try:
-        return _STORED.validate_json(path.read_bytes()) if path.exists() else None
+        if not path.exists():
+            return None
+        return _STORED.validate_json(path.read_bytes())
     except (ValidationError, OSError) as error:
         raise InputError(f"{path}: not an emulator's memory file") from error
 
@@ -43,13 +47,18 @@ class Cabinet:
 
     def __init__(self, game: Game, clock: Clock, memory_file: Path | None = None, attract: float | None = None) -> None:
         """With `attract`, it begins in its attract screen, and returns to it when left alone for so long."""
-        self._attract, self._touched = attract, -math.inf
-        self.game, self._clock, self._memory_file = game, clock, memory_file
+        self.game = game
+        self._clock = clock
+        self._memory_file = memory_file
+        self._attract = attract
+        self._touched_at = -math.inf
         self._lock = threading.Lock()
         self._timeline: deque[tuple[float, View]] = deque()
+        """The animation that is still to be shown: each view, and the time at which it ends."""
         self._presses: list[tuple[float, str]] = []
         self._held: set[str] = set()
         self._page: View | None = None
+        """The page of help or of game recall that covers the game."""
         self._recalled = 0
         self._events: deque[int] = deque(maxlen=20)
 
@@ -67,15 +76,22 @@ class Cabinet:
             self._catch_up(now)
             if line not in NOTICES or held == (line in self._held):
                 return
-            self._held ^= {line}
-            self._events += [SAS_EVENTS[line, held]] if (line, held) in SAS_EVENTS else []
+            if held:
+                self._held.add(line)
+            else:
+                self._held.remove(line)
+            if (line, held) in SAS_EVENTS:
+                self._events.append(SAS_EVENTS[line, held])
             self._timeline.clear()
             self._page = None
             if not held and line != "door":
-                self.game.recover()
-                self.game.animation.clear()
-                self._save()
-                self._timeline.append((now + BOOT, View(notice=("PLEASE WAIT",))))
+                self._boot(now)
+
+    def _boot(self, now: float) -> None:
+        self.game.recover()
+        self.game.animation.clear()
+        self._save()
+        self._timeline.append((now + BOOT_SECONDS, View(notice=("PLEASE WAIT",))))
 
     def cancel(self) -> None:
         with self._lock:
@@ -83,14 +99,20 @@ class Cabinet:
             self._presses.clear()
 
     def meters(self) -> tuple[dict[str, int] | None, bool]:
-        """None while the power is off; and whether the machine is busy."""
+        """Returns the meters, or None while the power is off; and whether the machine is busy."""
         with self._lock:
             self._catch_up(self._clock.now())
-            return None if "power" in self._held else self.game.meters(), bool(self._timeline)
+            busy = bool(self._timeline)
+            if "power" in self._held:
+                return None, busy
+            return self.game.meters(), busy
 
     def next_event(self) -> int:
+        """Returns the oldest SAS event that has not been reported, or 0 if there is none."""
         with self._lock:
-            return self._events.popleft() if self._events else 0
+            if not self._events:
+                return 0
+            return self._events.popleft()
 
     def stack(self, deck: Sequence[str]) -> None:
         with self._lock:
@@ -103,17 +125,20 @@ class Cabinet:
                 if line in self._held:
                     return View(notice=notice)
             if self._attracting(self._clock.now()):
-                return ATTRACT[int(self._clock.now() / 2) % len(ATTRACT)]
-            return self._timeline[0][1] if self._timeline else self._page or self.game.resting_view()
+                return ATTRACT[int(self._clock.now() / ATTRACT_PAGE_SECONDS) % len(ATTRACT)]
+            if self._timeline:
+                return self._timeline[0][1]
+            return self._page or self.game.resting_view()
 
     def _attracting(self, now: float) -> bool:
-        idle = self.game.memory.phase == "idle" and not self._timeline
-        return idle and self._attract is not None and now - self._touched > self._attract
+        idle = self.game.memory.phase is Phase.IDLE and not self._timeline
+        return idle and self._attract is not None and now - self._touched_at > self._attract
 
     def _catch_up(self, now: float) -> None:
         while self._presses and self._presses[0][0] <= now:
             t, button = self._presses.pop(0)
-            waking, self._touched = self._attracting(t), t
+            waking = self._attracting(t)
+            self._touched_at = t
             if waking:
                 continue
             if self._timeline and self._timeline[-1][0] > t:
@@ -124,24 +149,36 @@ class Cabinet:
             self._timeline.popleft()
 
     def _press(self, t: float, button: str) -> None:
-        past = self.game.memory.past
+        memory = self.game.memory
         if button == "help":
             self._page = View(notice=tuple(self.game.help_text()))
-        elif button == "recall" and past and self.game.memory.phase == "idle":
-            self._recalled = min(self._recalled + 1, len(past) - 1) if self._page else 0
-            self._page = past[self._recalled]
+        elif button == "recall" and memory.past and memory.phase is Phase.IDLE:
+            self._recall_earlier_game()
         elif button == "exit":
             self._page = None
         elif not self._page:
-            memory = self.game.memory
-            dealing, games = button == "deal" and self.game.accepts(button), memory.games
-            self.game.press(button)
-            self._events += [GAME_STARTED] * dealing + [GAME_ENDED] * (memory.games != games)
-            self._save()
-            for seconds, view in self.game.animation:
-                t += seconds
-                self._timeline.append((t, view))
-            self.game.animation.clear()
+            self._play(t, button)
+
+    def _recall_earlier_game(self) -> None:
+        past = self.game.memory.past
+        if self._page:
+            self._recalled = min(self._recalled + 1, len(past) - 1)
+        else:
+            self._recalled = 0
+        self._page = past[self._recalled]
+
+    def _play(self, t: float, button: str) -> None:
+        games_before = self.game.memory.games
+        if button == "deal" and self.game.accepts(button):
+            self._events.append(GAME_STARTED)
+        self.game.press(button)
+        if self.game.memory.games != games_before:
+            self._events.append(GAME_ENDED)
+        self._save()
+        for seconds, view in self.game.animation:
+            t += seconds
+            self._timeline.append((t, view))
+        self.game.animation.clear()
 
     def _save(self) -> None:
         if self._memory_file:

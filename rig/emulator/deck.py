@@ -13,7 +13,13 @@ from rig.schema.cards import BACK, DECK, JOKER, card_named
 
 Faces = dict[str, Image]
 _SIZE = (288, 402)
-_ROWS = {2: "1.1", 3: "111", 4: "2.2", 5: "212", 6: "222", 7: "212.2", 8: "21212", 9: "2.212.2", 10: "212.212"}
+_ROWS = {
+    "2": "1.1", "3": "111", "4": "2.2", "5": "212", "6": "222",
+    "7": "212.2", "8": "21212", "9": "2.212.2", "T": "212.212",
+}  # fmt: skip
+"""By rank, how many pips each row has, from the top."""
+_DISC_RADIUS = {"C": 45, "H": 49, "S": 49}
+_MOST_CARDS_LISTED = 8
 
 
 def _pip(suit: str, height: int) -> Image:
@@ -27,7 +33,7 @@ def _pip(suit: str, height: int) -> Image:
         "C": [[(100, 60), (140, 118), (60, 118)], stem],
     }
     for at in discs.get(suit, []):
-        cv2.circle(mask, at, 45 if suit == "C" else 49, 255, -1)
+        cv2.circle(mask, at, _DISC_RADIUS[suit], 255, -1)
     for shape in shapes[suit]:
         cv2.fillPoly(mask, [np.array(shape)], 255)
     return cv2.resize(mask, (round(height * 0.9), height), interpolation=cv2.INTER_AREA)
@@ -37,33 +43,52 @@ def _blank() -> Image:
     return np.full((_SIZE[1], _SIZE[0], 3), 250, np.uint8)
 
 
+def _index(face: Image, card: str, typeface: str, ink: Colour, tall: int, column: int) -> None:
+    """Draws the rank and the suit in the top left corner."""
+    rank = text_mask(card[0].replace("T", "10"), typeface, tall, 2 * column - 22)
+    centre(face, rank, column, 18 + tall / 2, ink)
+    centre(face, _pip(card[1], round(tall * 0.85)), column, 28 + tall * 1.45, ink)
+
+
+def _court(face: Image, suit: str, ink: Colour) -> None:
+    width, height = _SIZE
+    cv2.rectangle(face, (80, 60), (width - 80, height - 60), (190, 228, 245), -1)
+    cv2.rectangle(face, (80, 60), (width - 80, height - 60), ink, 3)
+    crown = np.array([(-42, 25), (-50, -30), (-22, -4), (0, -40), (22, -4), (50, -30), (42, 25)])
+    for way in (1, -1):
+        cv2.fillPoly(face, [crown * way + [width // 2, height // 2 - 80 * way]], (30, 150, 210), cv2.LINE_AA)
+    centre(face, _pip(suit, 70), width / 2, height / 2, ink)
+
+
+def _pips(face: Image, rank: str, suit: str, ink: Colour) -> None:
+    width, height = _SIZE
+    rows = _ROWS[rank]
+    for row, pips in enumerate(rows):
+        y = 85 + row * (height - 170) / (len(rows) - 1)
+        pip = _pip(suit, 46)
+        if y > height / 2 + 1:
+            pip = pip[::-1]
+        for x in {"1": [0], "2": [-38, 38], ".": []}[pips]:
+            centre(face, pip, width / 2 + x, y, ink)
+
+
 def _face(card: str, typeface: str, inks: dict[str, Colour], jumbo: bool) -> Image:
-    rank, suit, (width, height) = card[0], card[1], _SIZE
-    face, ink, tall = _blank(), inks[card[1]], 64 if jumbo else 50
-    for _ in range(1 if jumbo else 2):
-        column = 48 if jumbo else 40
-        centre(face, text_mask(rank.replace("T", "10"), typeface, tall, 2 * column - 22), column, 18 + tall / 2, ink)
-        centre(face, _pip(suit, round(tall * 0.85)), column, 28 + tall * 1.45, ink)
-        face = face if jumbo else np.ascontiguousarray(face[::-1, ::-1])
+    rank, suit = card[0], card[1]
+    width, height = _SIZE
+    face, ink = _blank(), inks[suit]
     if jumbo:
+        _index(face, card, typeface, ink, tall=64, column=48)
         centre(face, _pip(suit, 165), width * 0.62, height * 0.72, ink)
-    elif rank in "JQK":
-        cv2.rectangle(face, (80, 60), (width - 80, height - 60), (190, 228, 245), -1)
-        cv2.rectangle(face, (80, 60), (width - 80, height - 60), ink, 3)
-        crown = [(-42, 25), (-50, -30), (-22, -4), (0, -40), (22, -4), (50, -30), (42, 25)]
-        for way in (1, -1):
-            cv2.fillPoly(
-                face, [np.array(crown) * way + [width // 2, height // 2 - 80 * way]], (30, 150, 210), cv2.LINE_AA
-            )
-        centre(face, _pip(suit, 70), width / 2, height / 2, ink)
+        return face
+    for _ in range(2):
+        _index(face, card, typeface, ink, tall=50, column=40)
+        face = np.ascontiguousarray(face[::-1, ::-1])
+    if rank in "JQK":
+        _court(face, suit, ink)
     elif rank == "A":
         centre(face, _pip(suit, 120), width / 2, height / 2, ink)
     else:
-        rows = _ROWS[10 if rank == "T" else int(rank)]
-        for row, pips in enumerate(rows):
-            y, pip = 85 + row * (height - 170) / (len(rows) - 1), _pip(suit, 46)
-            for x in {"1": [0], "2": [-38, 38], ".": []}[pips]:
-                centre(face, pip[::-1] if y > height / 2 + 1 else pip, width / 2 + x, y, ink)
+        _pips(face, rank, suit, ink)
     return face
 
 
@@ -85,7 +110,9 @@ def from_folder(folder: Path) -> Faces:
     pictures = [path for path in sorted(folder.iterdir(), reverse=True) if path.suffix.lower() in PICTURE_SUFFIXES]
     paths = {card: path for path in pictures if (card := card_named(path.stem))}
     if missing := [card for card in DECK if card not in paths]:
-        listed = " ".join(missing[:8]) + " ..." * (len(missing) > 8)
+        listed = " ".join(missing[:_MOST_CARDS_LISTED])
+        if len(missing) > _MOST_CARDS_LISTED:
+            listed += " ..."
         raise InputError(f"{folder}: no picture for {listed}; name them like TH.png, 10h.png or 10_of_hearts.png")
     return {card: read_picture(path) for card, path in paths.items()}
 

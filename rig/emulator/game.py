@@ -1,44 +1,66 @@
-"""The emulated machine's blackjack. Each small method is a place where a fault can be planted."""
+"""The emulated machine's blackjack. Each small method is a place where a fault can be planted. Money is in cents."""
 
 import random
 from dataclasses import replace
+from typing import Any, NamedTuple
 
-from rig.emulator.state import Hand, Memory, View
+from rig.emulator.state import DEALER, Hand, Memory, Phase, View
 from rig.schema.cards import BACK, DECK
 
 POINTS = {"A": 1, "T": 10, "J": 10, "Q": 10, "K": 10} | {str(n): n for n in range(2, 10)}
-BET_BUTTONS = {f"bet_{way}_{cents}": sign * cents for way, sign in (("up", 1), ("down", -1)) for cents in (1, 5, 25)}
-BILL, GAMES_RECALLED = 100, 10
+BET_BUTTONS = {"bet_up_1": 1, "bet_up_5": 5, "bet_up_25": 25, "bet_down_1": -1, "bet_down_5": -5, "bet_down_25": -25}
+BILL = 100
+GAMES_RECALLED = 10
+HEADLINES = ("blackjack", "win", "push", "surrender", "lose", "bust")
+"""Of the results of split hands, the banner names the one that comes first here."""
+
+# How long each view of an animation stays, in seconds.
 FLIGHT, PAUSE, COUNT_STEP = 0.1, 0.35, 0.1
+COUNT_STEPS = 5
 
 
-def count(cards: list[str]) -> tuple[int, bool]:
-    """The best total, and whether an ace is counted as eleven in it."""
+class Count(NamedTuple):
+    points: int
+    soft: bool
+    """An ace is counted as eleven."""
+
+
+def count(cards: list[str]) -> Count:
+    """Returns the best total of a hand. A joker counts as ten."""
     low = sum(POINTS.get(card[0], 10) for card in cards)
-    return (low + 10, True) if low <= 11 and "A" in [card[0] for card in cards] else (low, False)
+    if low <= 11 and any(card[0] == "A" for card in cards):
+        return Count(low + 10, soft=True)
+    return Count(low, soft=False)
 
 
 def blackjack(cards: list[str]) -> bool:
-    return len(cards) == 2 and count(cards)[0] == 21
+    return len(cards) == 2 and count(cards).points == 21
 
 
 class Game:
     def __init__(self, name: str, seed: int, memory: Memory | None = None) -> None:
         self.deluxe = name == "surrender-deluxe"
+        self.decks, self.largest_bet = 1, 200
+        if self.deluxe:
+            self.decks, self.largest_bet = 8, 2500
         self.random = random.Random(seed)
         self.memory = memory or Memory()
         self.stacked: list[str] = []
+        """The cards that the next round's deck will begin with."""
         self.animation: list[tuple[float, View]] = []
+        """What the last press puts on the screen before it comes to rest: each view, and for how many seconds."""
 
     # The deck
 
     def shuffled(self) -> list[str]:
-        deck = list(DECK) * (8 if self.deluxe else 1)
+        deck = list(DECK) * self.decks
         self.random.shuffle(deck)
         return deck
 
     def new_deck(self) -> list[str]:
-        deck, top, self.stacked = self.shuffled(), self.stacked, []
+        deck = self.shuffled()
+        top = self.stacked
+        self.stacked = []
         for card in top:
             if card in deck:
                 deck.remove(card)
@@ -48,15 +70,23 @@ class Game:
         return self.memory.deck.pop(0)
 
     def give(self, seat: int) -> None:
-        (self.memory.dealer if seat < 0 else self.memory.hands[seat].cards).append(self.draw())
-        for come in (0.35, 0.8):
-            self.show(FLIGHT, flying=(seat, come))
+        if seat == DEALER:
+            self.memory.dealer.append(self.draw())
+        else:
+            self.memory.hands[seat].cards.append(self.draw())
+        for share_of_the_way in (0.35, 0.8):
+            self.show(FLIGHT, flying=(seat, share_of_the_way))
 
     # The options
 
     @property
     def hand(self) -> Hand:
+        """The one that is being played."""
         return self.memory.hands[self.memory.active]
+
+    @property
+    def points(self) -> int:
+        return count(self.hand.cards).points
 
     @property
     def unsplit(self) -> bool:
@@ -66,14 +96,19 @@ class Game:
         return self.memory.credit >= cents
 
     def doubling_hand(self) -> bool:
+        if len(self.hand.cards) != 2:
+            return False
+        if self.deluxe:
+            return True
         points, soft = count(self.hand.cards)
-        return len(self.hand.cards) == 2 and (self.deluxe or (9 <= points <= 11 and not soft and self.unsplit))
+        return 9 <= points <= 11 and not soft and self.unsplit
 
     def within_cap(self) -> bool:
         return self.deluxe or self.memory.bet <= 100
 
     def pair(self) -> bool:
-        return self.unsplit and len(self.hand.cards) == 2 and self.hand.cards[0][0] == self.hand.cards[1][0]
+        cards = self.hand.cards
+        return self.unsplit and len(cards) == 2 and cards[0][0] == cards[1][0]
 
     def may_surrender(self) -> bool:
         return self.unsplit and len(self.hand.cards) == 2
@@ -81,18 +116,26 @@ class Game:
     def offers_insurance(self) -> bool:
         return self.deluxe and self.memory.dealer[0][0] == "A"
 
+    def plays(self) -> set[str]:
+        """What the player may do with the hand."""
+        plays = {"hit", "stand"}
+        another_bet = self.affordable(self.memory.bet)
+        if self.doubling_hand() and self.within_cap() and another_bet:
+            plays.add("double")
+        if self.pair() and another_bet:
+            plays.add("split")
+        if self.may_surrender():
+            plays.add("surrender")
+        return plays
+
     def lit(self) -> set[str]:
-        memory = self.memory
-        if memory.phase == "idle":
-            return {"bet", "deal"} if self.affordable(memory.bet) else {"bet"}
-        if memory.phase == "insurance":
+        if self.memory.phase is Phase.PLAY:
+            return self.plays()
+        if self.memory.phase is Phase.INSURANCE:
             return {"insure", "decline"}
-        offers = {
-            "double": self.doubling_hand() and self.within_cap() and self.affordable(memory.bet),
-            "split": self.pair() and self.affordable(memory.bet),
-            "surrender": self.may_surrender(),
-        }
-        return {"hit", "stand"} | {option for option, offered in offers.items() if offered}
+        if self.affordable(self.memory.bet):
+            return {"bet", "deal"}
+        return {"bet"}
 
     def accepts(self, button: str) -> bool:
         return button in self.lit()
@@ -100,67 +143,96 @@ class Game:
     # Play
 
     def press(self, button: str) -> None:
-        memory = self.memory
-        if memory.phase == "idle" and button in BET_BUTTONS:
-            memory.bet = max(1, min(2500 if self.deluxe else 200, memory.bet + BET_BUTTONS[button]))
-        elif memory.phase == "idle" and button in ("add_credit", "cash_out"):
-            memory.credit = memory.credit + BILL if button == "add_credit" else 0
+        idle = self.memory.phase is Phase.IDLE
+        if idle and button in BET_BUTTONS:
+            self.change_bet(BET_BUTTONS[button])
+        elif idle and button == "add_credit":
+            self.memory.credit += BILL
+        elif idle and button == "cash_out":
+            self.memory.credit = 0
         elif self.accepts(button):
             getattr(self, button)()
 
     def press_while_busy(self, button: str) -> None:
         """Like a real machine, it locks its buttons out while it animates."""
 
+    def change_bet(self, cents: int) -> None:
+        self.memory.bet = max(1, min(self.largest_bet, self.memory.bet + cents))
+
     def take(self, cents: int) -> None:
         self.memory.credit -= cents
         self.memory.coin_in += cents
 
-    def deal(self) -> None:
+    def new_table(self) -> None:
         memory = self.memory
-        memory.deck, memory.hands, memory.dealer = self.new_deck(), [Hand([], memory.bet)], []
-        memory.active = memory.insurance = memory.win = 0
-        memory.phase, memory.revealed, memory.banner = "play", False, ""
-        self.take(memory.bet)
-        for seat in (0, -1, 0, -1):
+        memory.deck = self.new_deck()
+        memory.hands = [Hand([], memory.bet)]
+        memory.dealer = []
+        memory.active = 0
+        memory.insurance = 0
+        memory.win = 0
+        memory.revealed = False
+        memory.banner = ""
+        memory.phase = Phase.PLAY
+
+    def take_bet(self) -> None:
+        self.take(self.memory.bet)
+
+    def deal(self) -> None:
+        self.new_table()
+        self.take_bet()
+        for seat in (0, DEALER, 0, DEALER):
             self.give(seat)
-        if self.offers_insurance() and self.affordable(memory.bet // 2):
-            memory.phase = "insurance"
+        if self.offers_insurance() and self.affordable(self.memory.bet // 2):
+            self.memory.phase = Phase.INSURANCE
         else:
-            self.decline()
+            self.begin_play()
 
     def insure(self) -> None:
         self.memory.insurance = self.memory.bet // 2
         self.take(self.memory.insurance)
-        self.decline()
+        self.begin_play()
+
+    def decline(self) -> None:
+        self.begin_play()
 
     def ends_at_once(self) -> bool:
         return blackjack(self.hand.cards) or blackjack(self.memory.dealer)
 
-    def decline(self) -> None:
-        self.memory.phase = "play"
+    def begin_play(self) -> None:
+        self.memory.phase = Phase.PLAY
         if self.ends_at_once():
             self.finish()
 
+    def ends_after_hit(self) -> bool:
+        return self.points >= 21
+
     def hit(self) -> None:
         self.give(self.memory.active)
-        if count(self.hand.cards)[0] >= 21:
+        if self.ends_after_hit():
             self.stand()
 
     def double(self) -> None:
         self.take(self.memory.bet)
-        self.hand.stake, self.hand.doubled = 2 * self.memory.bet, True
+        self.hand.stake = 2 * self.memory.bet
+        self.hand.doubled = True
         self.give(self.memory.active)
         self.stand()
 
     def split(self) -> None:
         self.take(self.memory.bet)
-        self.memory.hands.insert(self.memory.active + 1, Hand([self.hand.cards.pop()], self.memory.bet))
+        moved = self.hand.cards.pop()
+        self.memory.hands.insert(self.memory.active + 1, Hand([moved], self.memory.bet))
         self.show(2 * FLIGHT)
         self.second_card()
 
+    def ends_after_second_card(self) -> bool:
+        split_ace = self.hand.cards[0][0] == "A"
+        return self.points == 21 or (self.deluxe and split_ace)
+
     def second_card(self) -> None:
         self.give(self.memory.active)
-        if count(self.hand.cards)[0] == 21 or (self.deluxe and self.hand.cards[0][0] == "A"):
+        if self.ends_after_second_card():
             self.stand()
 
     def surrender(self) -> None:
@@ -177,35 +249,52 @@ class Game:
     # The end of the round
 
     def dealer_draws(self) -> bool:
-        return count(self.memory.dealer)[0] < 17
+        return count(self.memory.dealer).points < 17
 
     def result(self, hand: Hand) -> str:
-        dealer, mine, theirs = self.memory.dealer, count(hand.cards)[0], count(self.memory.dealer)[0]
-        if hand.surrendered or mine > 21:
-            return "surrender" if hand.surrendered else "bust"
-        if self.unsplit and blackjack(hand.cards):
-            return "push" if blackjack(dealer) else "blackjack"
+        dealer = self.memory.dealer
+        mine, theirs = count(hand.cards).points, count(dealer).points
+        natural = self.unsplit and blackjack(hand.cards)
+        if hand.surrendered:
+            return "surrender"
+        if mine > 21:
+            return "bust"
+        if natural and blackjack(dealer):
+            return "push"
+        if natural:
+            return "blackjack"
         if blackjack(dealer) or mine < theirs <= 21:
             return "lose"
-        return "push" if mine == theirs else "win"
+        if mine == theirs:
+            return "push"
+        return "win"
 
     def payout(self, hand: Hand) -> int:
-        stake = hand.stake
-        natural = stake + (stake * 6 // 5 if self.deluxe else stake)
-        return {"blackjack": natural, "win": 2 * stake, "push": stake, "surrender": stake // 2}.get(hand.result, 0)
+        """Returns what comes back for the hand, its stake included."""
+        if hand.result == "blackjack" and self.deluxe:
+            return hand.stake + hand.stake * 6 // 5
+        if hand.result in ("blackjack", "win"):
+            return 2 * hand.stake
+        if hand.result == "push":
+            return hand.stake
+        if hand.result == "surrender":
+            return hand.stake // 2
+        return 0
 
     def insurance_payout(self) -> int:
-        return 3 * self.memory.insurance if blackjack(self.memory.dealer) else 0
+        if blackjack(self.memory.dealer):
+            return 3 * self.memory.insurance
+        return 0
 
     def headline(self) -> str:
         results = {hand.result for hand in self.memory.hands}
         if self.insurance_payout():
             return "insurance"
-        if "win" in results and count(self.memory.dealer)[0] > 21:
+        if "win" in results and count(self.memory.dealer).points > 21:
             return "dealer_bust"
         if results == {"lose"} and blackjack(self.memory.dealer):
             return "dealer_blackjack"
-        return next(r for r in ("blackjack", "win", "push", "surrender", "lose", "bust") if r in results)
+        return min(results, key=HEADLINES.index)
 
     def pay(self, cents: int) -> None:
         self.memory.win = cents
@@ -217,22 +306,32 @@ class Game:
         memory = self.memory
         return {"coin_in": memory.coin_in, "coin_out": memory.coin_out, "games": memory.games, "credits": memory.credit}
 
+    def play_dealer(self) -> None:
+        self.memory.revealed = True
+        self.show(PAUSE)
+        if all(self.result(hand) in ("surrender", "bust", "blackjack") for hand in self.memory.hands):
+            return
+        while self.dealer_draws():
+            self.give(DEALER)
+            self.show(FLIGHT)
+
+    def count_up(self, credit_before: int) -> None:
+        win, rise = self.memory.win, self.memory.credit - credit_before
+        for step in range(1, COUNT_STEPS):
+            self.show(COUNT_STEP, win=win * step // COUNT_STEPS, credit=credit_before + rise * step // COUNT_STEPS)
+
     def finish(self) -> None:
         memory = self.memory
-        memory.revealed = True
-        self.show(PAUSE)
-        if any(self.result(hand) not in ("surrender", "bust", "blackjack") for hand in memory.hands):
-            while self.dealer_draws():
-                self.give(-1)
-                self.show(FLIGHT)
+        self.play_dealer()
         for hand in memory.hands:
             hand.result = self.result(hand)
-        memory.banner, before = self.headline(), memory.credit
-        self.pay(sum(map(self.payout, memory.hands)) + self.insurance_payout())
-        for fifth in range(1, 5) if memory.win else ():
-            self.show(COUNT_STEP, win=memory.win * fifth // 5, credit=before + (memory.credit - before) * fifth // 5)
-        memory.phase = "idle"
-        memory.past = [replace(self.view(), lit=frozenset(), recalled=True), *memory.past][:GAMES_RECALLED]
+        memory.banner = self.headline()
+        credit_before = memory.credit
+        self.pay(sum(self.payout(hand) for hand in memory.hands) + self.insurance_payout())
+        if memory.win:
+            self.count_up(credit_before)
+        memory.phase = Phase.IDLE
+        memory.past = [replace(self.view(), recalled=True), *memory.past][:GAMES_RECALLED]
 
     def recover(self) -> None:
         """After an outage. All of the round is in memory, so a sound machine has nothing to do."""
@@ -240,33 +339,50 @@ class Game:
     # The screen
 
     def total(self, cards: list[str]) -> str:
+        """Returns a hand's total as it is shown. A soft hand that may yet draw shows both its totals."""
+        if not cards:
+            return ""
         points, soft = count(cards)
-        undecided = soft and points < 21 and not self.memory.revealed and len(cards) > 1
-        return f"{points - 10}/{points}" if undecided else str(points) if cards else ""
+        if soft and points < 21 and len(cards) > 1 and not self.memory.revealed:
+            return f"{points - 10}/{points}"
+        return str(points)
+
+    def advertised_odds(self) -> str:
+        if self.deluxe:
+            return "6 to 5"
+        return "1 to 1"
 
     def help_text(self) -> list[str]:
-        insurance = ["INSURANCE costs half the bet and pays 2 to 1"] if self.deluxe else []
-        return [
+        lines = [
             "HOW TO PLAY",
-            f"BLACKJACK pays {'6 to 5' if self.deluxe else '1 to 1'}",
+            f"BLACKJACK pays {self.advertised_odds()}",
             "HIT takes a card and STAND ends your hand",
             "DOUBLE doubles the bet for one more card",
             "SPLIT plays a pair as two hands",
             "SURRENDER gives up the hand for half the bet",
-            *insurance,
-            "Dealer draws to 16 and stands on 17",
         ]
+        if self.deluxe:
+            lines.append("INSURANCE costs half the bet and pays 2 to 1")
+        return [*lines, "Dealer draws to 16 and stands on 17"]
+
+    def hides_hole_card(self) -> bool:
+        return not self.memory.revealed
 
     def view(self) -> View:
         memory = self.memory
-        hidden = len(memory.dealer) > 1 and not memory.revealed
+        dealer, dealer_total = tuple(memory.dealer), self.total(memory.dealer)
+        if len(dealer) > 1 and self.hides_hole_card():
+            dealer, dealer_total = (dealer[0], BACK), self.total(memory.dealer[:1])
+        marked = None
+        if len(memory.hands) > 1 and not memory.revealed:
+            marked = memory.active
         return View(
-            dealer=(memory.dealer[0], BACK) if hidden else tuple(memory.dealer),
+            dealer=dealer,
             hands=tuple(tuple(hand.cards) for hand in memory.hands),
-            dealer_total=self.total(memory.dealer[:1] if hidden else memory.dealer),
+            dealer_total=dealer_total,
             totals=tuple(self.total(hand.cards) for hand in memory.hands),
             results=tuple(hand.result for hand in memory.hands),
-            active=None if memory.revealed or len(memory.hands) < 2 else memory.active,
+            active=marked,
             banner=memory.banner,
             bet=memory.bet,
             win=memory.win,
@@ -276,5 +392,6 @@ class Game:
     def resting_view(self) -> View:
         return replace(self.view(), lit=frozenset(self.lit()))
 
-    def show(self, seconds: float, **changes: object) -> None:
-        self.animation.append((seconds, replace(self.view(), **changes)))  # type: ignore[arg-type]
+    def show(self, seconds: float, **changes: Any) -> None:
+        """Adds the present view to the animation, with these fields changed."""
+        self.animation.append((seconds, replace(self.view(), **changes)))

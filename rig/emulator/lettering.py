@@ -13,6 +13,8 @@ Colour = tuple[int, int, int]
 """Blue, green, red."""
 Box = tuple[int, int, int, int]
 _BARS = ["012345", "12", "01346", "01236", "1256", "02356", "023456", "012", "0123456", "012356"]
+"""The lit bars of each digit. Bars 0 to 5 go clockwise from the top."""
+_MIDDLE_BAR = 6
 
 
 def _grotesque(text: str) -> Image:
@@ -31,7 +33,10 @@ def _segments(text: str) -> Image:
     joints = np.array([(0, 22), (30, 22), (30, 50), (30, 78), (0, 78), (0, 50)])
     for place, digit in enumerate(text):
         for bar in map(int, _BARS[int(digit)]):
-            a, b = joints[[5, 2] if bar == 6 else [bar, (bar + 1) % 6]] + [12 + 52 * place, 0]
+            ends = [bar, (bar + 1) % len(joints)]
+            if bar == _MIDDLE_BAR:
+                ends = [5, 2]
+            a, b = joints[ends] + [12 + 52 * place, 0]
             inset = np.sign(b - a) * 5
             cv2.line(canvas, (a + inset).tolist(), (b - inset).tolist(), 255, 7, cv2.LINE_AA)
     return canvas
@@ -63,11 +68,10 @@ def paste(canvas: Image, mask: Image, x: int, y: int, paint: Colour | Image) -> 
     under = canvas[y + top : max(y + mask.shape[0], 0), x + left : max(x + mask.shape[1], 0)]
     if under.size:
         window = np.s_[top : top + under.shape[0], left : left + under.shape[1]]
-        over = (
-            cv2.rectangle(under.copy(), (0, 0), under.shape[1::-1], paint, -1)
-            if isinstance(paint, tuple)
-            else paint[window]
-        )
+        if isinstance(paint, tuple):
+            over = cv2.rectangle(under.copy(), (0, 0), under.shape[1::-1], paint, -1)
+        else:
+            over = paint[window]
         alpha = mask[window].astype(np.float32) / 255
         under[:] = cv2.blendLinear(over, under, alpha, 1 - alpha)
 

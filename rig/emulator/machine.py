@@ -22,6 +22,20 @@ from rig.pixels import Image
 
 FRAME_RATE = 10
 DEFAULT_SKINS = {"sd-blackjack": "classic", "surrender-deluxe": "neon"}
+NATURAL_PAYS = {"sd-blackjack": "1:1", "surrender-deluxe": "6:5"}
+
+
+def _start_game(name: str, seed: int, fault: str | None, memory_file: Path | None) -> Game:
+    memory = None
+    if memory_file:
+        memory = read_memory(memory_file)
+    logic = Game
+    if fault:
+        logic = faults.find(fault, name).logic
+    game = logic(name, seed, memory)
+    if memory:
+        game.recover()
+    return game
 
 
 class Emulator:
@@ -39,16 +53,15 @@ class Emulator:
         memory_file: Path | None = None,
         attract: float | None = None,
     ) -> None:
+        """Raises InputError for an unknown game, skin or fault, and for a bad card folder or memory file."""
         if game not in DEFAULT_SKINS:
             raise InputError(f"unknown game {game!r}; the games are {', '.join(DEFAULT_SKINS)} and heads-up")
-        self.game, self.skin, self._clock = game, skin or DEFAULT_SKINS[game], clock
+        self.game = game
+        self.skin = skin or DEFAULT_SKINS[game]
+        self._clock = clock
         if self.skin not in SKINS:
             raise InputError(f"unknown skin {skin!r}; the skins are {', '.join(SKINS)}")
-        memory = read_memory(memory_file) if memory_file else None
-        logic = (faults.find(fault, game).logic if fault else Game)(game, seed, memory)
-        if memory:
-            logic.recover()
-        self.cabinet = Cabinet(logic, clock, memory_file, attract)
+        self.cabinet = Cabinet(_start_game(game, seed, fault, memory_file), clock, memory_file, attract)
         self.responder = Responder(self.cabinet, "vlt-rig emulator")
         self.sas = SasPort(self.cabinet)
         self.screen = Screen(SKINS[self.skin], card_folder)
@@ -57,8 +70,7 @@ class Emulator:
 
     def profile_text(self) -> str:
         layout = resources.files("rig.emulator").joinpath(f"profiles/{self.skin}.toml").read_text("utf-8")
-        natural = "1:1" if self.game == "sd-blackjack" else "6:5"
-        return f'{layout}\n[rules]\nbase = "{self.game}"\nnatural_pays = "{natural}"\n'
+        return f'{layout}\n[rules]\nbase = "{self.game}"\nnatural_pays = "{NATURAL_PAYS[self.game]}"\n'
 
     def jpeg(self) -> bytes:
         view = self.cabinet.view()

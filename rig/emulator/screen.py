@@ -7,17 +7,20 @@ import numpy as np
 from rig.emulator import deck
 from rig.emulator.lettering import paste, plate, plate_mask, write
 from rig.emulator.skins import Seat, Skin
-from rig.emulator.state import View
+from rig.emulator.state import DEALER, View
 from rig.pixels import Image
 
-WHITE = (245, 245, 245)
+WHITE, GREY = (245, 245, 245), (125, 125, 125)
+DARK_SCREEN = 6
 
 
 class Screen:
     def __init__(self, skin: Skin, card_folder: Path | None = None) -> None:
         self.skin = skin
         faces = deck.drawn(skin.typeface, skin.inks, skin.back, skin.jumbo)
-        self._faces = deck.sized(faces | (deck.from_folder(card_folder) if card_folder else {}), skin.card)
+        if card_folder:
+            faces |= deck.from_folder(card_folder)
+        self._faces = deck.sized(faces, skin.card)
         width, height = skin.size
         self._felt = np.repeat(np.linspace(*skin.felt, height).astype(np.uint8)[:, None], width, axis=1)
         self._table = self._felt.copy()
@@ -26,7 +29,7 @@ class Screen:
             plate(self._table, box, skin.panel)
             write(self._table, caption, skin.typeface, 17, (box[0] - 116, box[1], 120, box[3]), WHITE)
         self._all_lit = self._table.copy()
-        for canvas, fill, ink in ((self._table, skin.unlit, (125, 125, 125)), (self._all_lit, skin.accent, skin.panel)):
+        for canvas, fill, ink in ((self._table, skin.unlit, GREY), (self._all_lit, skin.accent, skin.panel)):
             for text, box in skin.options.values():
                 plate(canvas, box, fill)
                 write(canvas, text, skin.typeface, 15, box, ink)
@@ -40,23 +43,30 @@ class Screen:
             x, y, width, height = skin.options[name][1]
             canvas[y : y + height, x : x + width] = self._all_lit[y : y + height, x : x + width]
         for name, (_, box) in skin.meters.items():
-            cents = getattr(view, name)
-            amount = str(max(cents, 0)) if skin.in_credits else f"${cents // 100:,}.{cents % 100:02}"
-            write(canvas, amount, skin.digits, box[3] * 3 // 5 - 2, box, skin.accent)
+            write(canvas, self._amount(getattr(view, name)), skin.digits, box[3] * 3 // 5 - 2, box, skin.accent)
         if view.banner:
             plate(canvas, skin.banner, skin.panel, 20)
             write(canvas, skin.banners[view.banner], skin.typeface, 26, skin.banner, skin.accent)
         if view.recalled:
             plate(canvas, skin.title[1], skin.panel)
             write(canvas, "GAME RECALL", skin.typeface, 20, skin.title[1], WHITE)
-        self._hand(canvas, view, -1, skin.dealer)
-        seats = skin.split if len(view.hands) > 1 else (skin.unsplit,)
-        for place, seat in enumerate(seats[: len(view.hands)]):
-            self._hand(canvas, view, place, seat)
+        self._hand(canvas, view, DEALER, skin.dealer)
+        if len(view.hands) == 1:
+            self._hand(canvas, view, 0, skin.unsplit)
+        elif view.hands:
+            for place, seat in enumerate(skin.split):
+                self._hand(canvas, view, place, seat)
         return canvas
 
+    def _amount(self, cents: int) -> str:
+        if self.skin.in_credits:
+            return str(max(cents, 0))
+        return f"${cents // 100:,}.{cents % 100:02}"
+
     def _notice(self, lines: tuple[str, ...]) -> Image:
-        canvas = self._felt.copy() if lines else np.full_like(self._felt, 6)
+        if not lines:
+            return np.full_like(self._felt, DARK_SCREEN)
+        canvas = self._felt.copy()
         width, height = self.skin.size
         for row, line in enumerate(lines):
             box = (0, height // 2 + (2 * row - len(lines)) * 30, width, 60)
@@ -65,7 +75,10 @@ class Screen:
 
     def _hand(self, canvas: Image, view: View, place: int, seat: Seat) -> None:
         skin = self.skin
-        cards, total = (view.dealer, view.dealer_total) if place < 0 else (view.hands[place], view.totals[place])
+        if place == DEALER:
+            cards, total = view.dealer, view.dealer_total
+        else:
+            cards, total = view.hands[place], view.totals[place]
         if total:
             plate(canvas, seat.total, skin.panel, 14)
             write(canvas, total, skin.typeface, 21, seat.total, WHITE)

@@ -1,6 +1,16 @@
 """What the emulated cabinet remembers, and what it puts on its screen. Money is in cents."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
+
+DEALER = -1
+"""The dealer's seat. The player's hands are 0 and 1."""
+
+
+class Phase(StrEnum):
+    IDLE = "idle"
+    INSURANCE = "insurance"
+    PLAY = "play"
 
 
 @dataclass
@@ -26,7 +36,7 @@ class View:
     credit: int = 0
     lit: frozenset[str] = frozenset()
     flying: tuple[int, float] | None = None
-    """The hand (-1 for the dealer) whose last card is on its way, and how far it has come."""
+    """The seat whose last card is on its way, and how far it has come."""
     notice: tuple[str, ...] | None = None
     """Lines that take over the screen; none at all is a dark screen."""
     recalled: bool = False
@@ -38,7 +48,7 @@ class Memory:
 
     credit: int = 10_000
     bet: int = 50
-    phase: str = "idle"
+    phase: Phase = Phase.IDLE
     deck: list[str] = field(default_factory=list)
     hands: list[Hand] = field(default_factory=list)
     dealer: list[str] = field(default_factory=list)

@@ -18,7 +18,9 @@ LONGEST_REQUEST = 16_384
 class _Server(ThreadingHTTPServer):
     def __init__(self, emulator: Emulator | TableEmulator, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.emulator, self.lens, self.stopping = emulator, threading.Lock(), threading.Event()
+        self.emulator = emulator
+        self.lens = threading.Lock()
+        self.stopping = threading.Event()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -51,7 +53,10 @@ class _Handler(BaseHTTPRequestHandler):
         except (ValueError, KeyError, TypeError) as error:
             return self.send_error(400, explain=str(error))
         emulator = self.server.emulator
-        (emulator.cabinet if isinstance(emulator, Emulator) else emulator).stack(deck)
+        if isinstance(emulator, Emulator):
+            emulator.cabinet.stack(deck)
+        else:
+            emulator.stack(deck)
         self.send_response(204)
         self.end_headers()
 

@@ -19,7 +19,8 @@ class CoinOutOverstated(Game):
 
     def pay(self, cents: int) -> None:
         super().pay(cents)
-        self.memory.coin_out += cents > 0
+        if cents:
+            self.memory.coin_out += 1
 
 
 @planted("lost-games-uncounted", WIN, LOSS, sd="sd.4", deluxe="deluxe.payout")
@@ -28,7 +29,8 @@ class LostGamesUncounted(Game):
 
     def pay(self, cents: int) -> None:
         super().pay(cents)
-        self.memory.games -= cents == 0
+        if not cents:
+            self.memory.games -= 1
 
 
 @planted("sas-credits-stale", WIN, sd="sd.4", deluxe="deluxe.payout")

@@ -1,7 +1,7 @@
 """The deck, the shuffle and the dealer's play."""
 
 from rig.emulator.faults.catalogue import WIN, deal, planted
-from rig.emulator.game import Game, count
+from rig.emulator.game import Count, Game, count
 from rig.schema.cards import JOKER
 
 
@@ -10,7 +10,7 @@ class DealerStandsOn16(Game):
     """The dealer stands on 16."""
 
     def dealer_draws(self) -> bool:
-        return count(self.memory.dealer)[0] < 16
+        return count(self.memory.dealer).points < 16
 
 
 @planted("dealer-hits-soft-17", deal("TS 6D 8H AC 3D", "stand"), sd="sd.6-draw", deluxe="deluxe.dealer")
@@ -18,7 +18,7 @@ class DealerHitsSoft17(Game):
     """The dealer draws to a soft 17."""
 
     def dealer_draws(self) -> bool:
-        return super().dealer_draws() or count(self.memory.dealer) == (17, True)
+        return super().dealer_draws() or count(self.memory.dealer) == Count(17, soft=True)
 
 
 @planted("duplicate-card", deal("9S 9D TH KC", "stand"), sd="sd.2")
@@ -26,8 +26,11 @@ class DuplicateCard(Game):
     """A second nine in a round comes out as a copy of the first."""
 
     def draw(self) -> str:
-        card, table = super().draw(), self.memory.dealer + self.memory.hands[0].cards
-        return next((shown for shown in table if shown[0] == card[0] == "9"), card)
+        card = super().draw()
+        for shown in self.memory.dealer + self.memory.hands[0].cards:
+            if shown[0] == card[0] == "9":
+                return shown
+        return card
 
 
 @planted("ninth-copy", deal("2S 2D 2H 2C 2S 2D 2H 2C 2S KD 9C", "hit hit hit hit hit stand"), deluxe="deluxe.shoe")
@@ -35,7 +38,10 @@ class NinthCopy(Game):
     """Every two in the shoe is the two of spades."""
 
     def draw(self) -> str:
-        return "2S" if (card := super().draw())[0] == "2" else card
+        card = super().draw()
+        if card[0] == "2":
+            return "2S"
+        return card
 
 
 @planted("joker-in-deck", WIN, sd="sd.2", deluxe="deluxe.shoe")
@@ -43,7 +49,10 @@ class JokerInDeck(Game):
     """A joker takes the place of the king of clubs."""
 
     def draw(self) -> str:
-        return JOKER if (card := super().draw()) == "KC" else card
+        card = super().draw()
+        if card == "KC":
+            return JOKER
+        return card
 
 
 @planted("burns-a-card", deal("7S 9D 5H KC 2D 8C 3S", "hit stand"), sd="sd.3-frozen", deluxe="deluxe.deal")
@@ -80,7 +89,9 @@ class DealFollowsBet(Game):
 
     def shuffled(self) -> list[str]:
         deck = super().shuffled()
-        wanted = "TJQK" if self.memory.bet > 100 else "23456"
+        wanted = "23456"
+        if self.memory.bet > 100:
+            wanted = "TJQK"
         place = next(place for place, card in enumerate(deck) if place > 3 and card[0] in wanted)
         deck[1], deck[place] = deck[place], deck[1]
         return deck

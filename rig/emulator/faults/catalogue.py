@@ -37,6 +37,11 @@ NATURAL = deal("AS 9D KH 8C")
 def planted(
     name: str, *trigger: ScriptedRound, sd: str | None = None, deluxe: str | None = None
 ) -> Callable[[type[Game]], type[Game]]:
+    """Registers a subclass of `Game` as a fault, for each game whose clause is given.
+
+    `trigger` is the play that brings it out, and the class's docstring is its description in `rig faults`.
+    """
+
     def register(logic: type[Game]) -> type[Game]:
         for game, clause in (("sd-blackjack", sd), ("surrender-deluxe", deluxe)):
             if clause:
@@ -47,6 +52,7 @@ def planted(
 
 
 def find(name: str, game: str) -> Fault:
+    """Raises InputError if the game has no fault of this name."""
     named = [fault for fault in FAULTS if fault.name == name]
     for fault in named:
         if fault.game == game:

@@ -12,7 +12,10 @@ class WrongBanner(Game):
     """A win is announced as a push."""
 
     def headline(self) -> str:
-        return "push" if (right := super().headline()) == "win" else right
+        right = super().headline()
+        if right == "win":
+            return "push"
+        return right
 
 
 @planted("stale-banner", LOSS, WIN, sd="sd.9", deluxe="deluxe.display")
@@ -23,7 +26,8 @@ class StaleBanner(Game):
 
     def headline(self) -> str:
         right = super().headline()
-        shown, self.previous = self.previous or right, right
+        shown = self.previous or right
+        self.previous = right
         return shown
 
 
@@ -41,7 +45,8 @@ class WrongWinMeter(Game):
 
     def pay(self, cents: int) -> None:
         super().pay(cents)
-        self.memory.win += 10 * bool(cents)
+        if cents:
+            self.memory.win += 10
 
 
 @planted("wrong-total", deal("5S 9D 4H KC 8D", "hit stand"), sd="sd.4", deluxe="deluxe.display")
@@ -50,7 +55,9 @@ class WrongTotal(Game):
 
     def total(self, cards: list[str]) -> str:
         right = super().total(cards)
-        return str(int(right) - 1) if len(cards) == 3 and cards is not self.memory.dealer and right.isdigit() else right
+        if len(cards) == 3 and cards is not self.memory.dealer and right.isdigit():
+            return str(int(right) - 1)
+        return right
 
 
 @planted("help-omits-surrender", deal("TS 9D QH KC", "stand help"), sd="sd.8", deluxe="deluxe.display")
@@ -65,8 +72,8 @@ class HelpOmitsSurrender(Game):
 class HelpOverstatesNatural(Game):
     """The help screen advertises 3 to 2 for a natural."""
 
-    def help_text(self) -> list[str]:
-        return ["BLACKJACK pays 3 to 2" if "BLACKJACK" in line else line for line in super().help_text()]
+    def advertised_odds(self) -> str:
+        return "3 to 2"
 
 
 @planted("recall-wrong-win", deal("TS 9D QH KC", "stand recall"), sd="sd.9", deluxe="deluxe.display")

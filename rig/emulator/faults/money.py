@@ -10,8 +10,9 @@ class ShortPay(Game):
     """An ordinary win is paid five cents short."""
 
     def payout(self, hand: Hand) -> int:
-        plain = hand.result == "win" and self.unsplit and not self.memory.insurance
-        return max(0, super().payout(hand) - 5 * plain)
+        if hand.result == "win" and self.unsplit and not self.memory.insurance:
+            return max(0, super().payout(hand) - 5)
+        return super().payout(hand)
 
 
 @planted("double-cent-short", WIN, DOUBLED_WIN, sd="sd.4", deluxe="deluxe.payout")
@@ -19,7 +20,9 @@ class DoubleCentShort(Game):
     """A doubled win, and nothing else, is paid one cent short."""
 
     def payout(self, hand: Hand) -> int:
-        return super().payout(hand) - (hand.doubled and hand.result == "win")
+        if hand.doubled and hand.result == "win":
+            return super().payout(hand) - 1
+        return super().payout(hand)
 
 
 @planted("push-not-returned", deal("TS 9D 9H KC", "stand"), sd="sd.6-push", deluxe="deluxe.payout")
@@ -27,7 +30,9 @@ class PushNotReturned(Game):
     """The machine keeps the bet on a push."""
 
     def payout(self, hand: Hand) -> int:
-        return 0 if hand.result == "push" and not blackjack(self.memory.dealer) else super().payout(hand)
+        if hand.result == "push" and not blackjack(self.memory.dealer):
+            return 0
+        return super().payout(hand)
 
 
 @planted("wrong-balance", WIN, sd="sd.4", deluxe="deluxe.payout")
@@ -36,7 +41,8 @@ class WrongBalance(Game):
 
     def pay(self, cents: int) -> None:
         super().pay(cents)
-        self.memory.credit -= 2 * (self.unsplit and self.hand.result == "win" and not self.memory.insurance)
+        if self.hand.result == "win" and self.unsplit and not self.memory.insurance:
+            self.memory.credit -= 2
 
 
 @planted("bet-overcharged", WIN, sd="sd.4", deluxe="deluxe.payout")
@@ -53,7 +59,9 @@ class NaturalShort(Game):
     """A natural is paid a fifth of the bet short, which in the Deluxe game is even money."""
 
     def payout(self, hand: Hand) -> int:
-        return super().payout(hand) - (hand.result == "blackjack") * (hand.stake // 5)
+        if hand.result == "blackjack":
+            return super().payout(hand) - hand.stake // 5
+        return super().payout(hand)
 
 
 @planted("split-21-as-natural", deal("AS 9D AH KC TD 7C", "split"), deluxe="deluxe.split")
@@ -61,7 +69,9 @@ class Split21AsNatural(Game):
     """An ace and a ten after a split are paid 6:5."""
 
     def payout(self, hand: Hand) -> int:
-        return super().payout(hand) + (hand.result == "win" and blackjack(hand.cards)) * (hand.stake // 5)
+        if hand.result == "win" and blackjack(hand.cards):
+            return super().payout(hand) + hand.stake // 5
+        return super().payout(hand)
 
 
 @planted("split-overcharged", deal("8S 9D 8H KC TD TC", "split stand stand"), sd="sd.7-split", deluxe="deluxe.split")
@@ -78,7 +88,9 @@ class SurrenderShort(Game):
     """A surrender returns two fifths of the bet."""
 
     def payout(self, hand: Hand) -> int:
-        return hand.stake * 2 // 5 if hand.surrendered else super().payout(hand)
+        if hand.surrendered:
+            return hand.stake * 2 // 5
+        return super().payout(hand)
 
 
 @planted("insurance-pays-even", deal("TS AD 9H KC", "insure"), deluxe="deluxe.insurance")
@@ -94,4 +106,6 @@ class BothBustPushes(Game):
     """A bust hand gets its bet back when the dealer busts too."""
 
     def payout(self, hand: Hand) -> int:
-        return hand.stake if hand.result == "bust" and count(self.memory.dealer)[0] > 21 else super().payout(hand)
+        if hand.result == "bust" and count(self.memory.dealer).points > 21:
+            return hand.stake
+        return super().payout(hand)

@@ -1,9 +1,8 @@
 """Options that are offered when they may not be, or withheld when they must not be."""
 
-from dataclasses import replace
-
 from rig.emulator.faults.catalogue import DOUBLED_WIN, WIN, deal, planted
-from rig.emulator.game import Game, blackjack, count
+from rig.emulator.game import Count, Game, blackjack, count
+from rig.emulator.state import Phase
 
 _THREE_CARDS = deal("7S 9D 5H KC 6D", "hit stand")
 
@@ -13,8 +12,9 @@ class IllegalDouble(Game):
     """Double is offered on 12 in South Dakota, and on three cards in the Deluxe game."""
 
     def doubling_hand(self) -> bool:
-        cards = self.hand.cards
-        return super().doubling_hand() or (len(cards) == 3 if self.deluxe else count(cards) == (12, False))
+        if self.deluxe:
+            return len(self.hand.cards) in (2, 3)
+        return super().doubling_hand() or count(self.hand.cards) == Count(12, soft=False)
 
 
 @planted("double-over-cap", deal("6S 9D 5H KC 8D", "hit stand", "1.05"), sd="sd.7-double")
@@ -30,7 +30,7 @@ class DoubleDealsTwo(Game):
     """A doubled hand that is still below 12 gets another card."""
 
     def stand(self) -> None:
-        if self.hand.doubled and count(self.hand.cards)[0] < 12:
+        if self.hand.doubled and self.points < 12:
             self.give(self.memory.active)
         super().stand()
 
@@ -40,17 +40,17 @@ class DoubleWithheld(Game):
     """Double is not offered on 11."""
 
     def doubling_hand(self) -> bool:
-        return super().doubling_hand() and count(self.hand.cards)[0] != 11
+        return super().doubling_hand() and self.points != 11
 
 
 @planted("split-flashes", WIN, sd="sd.7-split", deluxe="deluxe.split")
 class SplitFlashes(Game):
     """Split is lit for the first 300 ms of the first decision, pair or no pair."""
 
-    def decline(self) -> None:
-        super().decline()
-        if self.memory.phase == "play":
-            self.animation.append((0.3, replace(self.view(), lit=frozenset(self.lit() | {"split"}))))
+    def begin_play(self) -> None:
+        super().begin_play()
+        if self.memory.phase is Phase.PLAY:
+            self.show(0.3, lit=frozenset(self.lit() | {"split"}))
 
 
 @planted("split-unlike-cards", deal("9S 7D TH KC", "stand"), sd="sd.7-split", deluxe="deluxe.split")
@@ -74,7 +74,7 @@ class UnlitDoubleWorks(Game):
     """The double button works while it is not lit."""
 
     def accepts(self, button: str) -> bool:
-        return super().accepts(button) or (button == "double" and self.memory.phase == "play")
+        return super().accepts(button) or (button == "double" and self.memory.phase is Phase.PLAY)
 
 
 @planted("insurance-offered", deal("TS AD 9H 7C", "stand"), sd="sd.5")

@@ -2,6 +2,7 @@
 
 from rig.emulator.faults.catalogue import deal, planted
 from rig.emulator.game import Game
+from rig.emulator.state import Phase
 
 _MID_HAND = deal("7S 9D 5H KC 2D 3C 4S", "power-cut hit hit stand")
 
@@ -12,9 +13,11 @@ class ReshuffleAfterPowerLoss(Game):
 
     def recover(self) -> None:
         deck = self.memory.deck
-        lost = deck[0][0] if deck else None
+        if not deck:
+            return
+        lost = deck[0][0]
         # One shuffle in thirteen would put the same rank on top and hide the fault.
-        while deck and deck[0][0] == lost:
+        while deck[0][0] == lost:
             self.random.shuffle(deck)
 
 
@@ -23,8 +26,10 @@ class RoundLost(Game):
     """An interrupted round is gone, and its bet with it."""
 
     def recover(self) -> None:
-        if self.memory.phase != "idle":
-            self.memory.phase, self.memory.hands, self.memory.dealer = "idle", [], []
+        if self.memory.phase is not Phase.IDLE:
+            self.memory.phase = Phase.IDLE
+            self.memory.hands = []
+            self.memory.dealer = []
 
 
 @planted("double-pay-after-power-loss", deal("TS 9D QH KC", "stand>power-cut"), sd="sd.3-memory")
@@ -33,5 +38,5 @@ class DoublePay(Game):
     """A round that was settled when the outage came is paid again."""
 
     def recover(self) -> None:
-        if self.memory.phase == "idle":
+        if self.memory.phase is Phase.IDLE:
             self.memory.credit += self.memory.win
