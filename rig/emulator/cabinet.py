@@ -141,11 +141,18 @@ class Cabinet:
             self._touched_at = t
             if waking:
                 continue
-            if self._timeline and self._timeline[-1][0] > t:
+            self._animate_until(t)
+            if self._timeline and button in self._timeline[0][1].lit:
+                # A button that is lit during an animation cuts it short.
+                self._timeline.clear()
+            if self._timeline:
                 self.game.press_while_busy(button)
             elif not self._held:
                 self._press(t, button)
-        while self._timeline and self._timeline[0][0] <= now:
+        self._animate_until(now)
+
+    def _animate_until(self, t: float) -> None:
+        while self._timeline and self._timeline[0][0] <= t:
             self._timeline.popleft()
 
     def _press(self, t: float, button: str) -> None:
