@@ -22,6 +22,7 @@ from rig.run.options import RunOptions
 THROUGH_PIXELS = {
     *("short-pay", "wrong-banner", "push-not-returned", "dealer-stands-on-16", "illegal-double", "no-banner"),
     *("joker-in-deck", "duplicate-card", "split-flashes", "help-overstates-natural", "double-pay-after-power-loss"),
+    *("rank-changes", "suit-changes", "hole-card-face-up", "split-win-unannounced", "soft-total-low"),
 }
 
 
@@ -44,6 +45,14 @@ def test_a_planted_fault_exits_1_under_its_clause(rig, tmp_path, fault):
     ran = rig("demo", "--game", fault.game, "--fault", fault.name, "--rounds", 1, "--seed", 2, "--out", "run", "--json")
     assert (ran.code, {finding["clause"] for finding in ran.json["findings"]}) == (1, {fault.clause})
     assert cv2.imread(str(tmp_path / "run" / ran.json["findings"][0]["frame"])) is not None
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_doubled_card_that_is_never_shown_is_one_finding(rig, game):
+    ran = rig("demo", "--game", game, "--fault", "doubled-card-unshown", "--rounds", 1, "--seed", 2, "--json")
+    assert [(finding["expected"], finding["observed"]) for finding in ran.json["findings"]] == [
+        ("one more card", "none")
+    ]
 
 
 def test_a_replay_reads_the_pixels_again(rig, tmp_path):

@@ -10,17 +10,31 @@ from rig.games.blackjack.script import Script, ScriptedRound
 from rig.games.blackjack.script_checks import check_script
 from rig.games.blackjack.scripts import load_suite
 
+STRIKE_IN_A_PLAIN_LOSS = {
+    *("stale-banner", "bet-overcharged", "split-flashes", "lost-games-uncounted"),
+    *("bet-raised-at-deal", "hole-card-face-up", "hole-card-never-turned"),
+}
+ONE_FOR_EACH_TRIGGER = list({(fault.game, fault.trigger): fault for fault in FAULTS}.values())
 
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: f"{fault.game}-{fault.name}")
+
+def name_of(fault):
+    return f"{fault.game}-{fault.name}"
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=name_of)
 def test_each_fault_fails_under_its_own_clause_and_the_ledger_recovers(fault, tmp_path):
     after = ScriptedRound.model_validate({"deck": "TD 9S 8C QD", "actions": "stand", "bet": "0.50"})
     result = Bench(tmp_path, fault.game, fault=fault.name, seed=5).play(script=Script(round=(*fault.trigger, after)))
     assert result.exit_code == 1
     assert clauses(result) == {fault.clause}
     assert all((tmp_path / finding.frame).stat().st_size for finding in result.findings)
-    # These strike in a plain loss too.
-    if fault.name not in ("stale-banner", "bet-overcharged", "split-flashes", "lost-games-uncounted"):
+    if fault.name not in STRIKE_IN_A_PLAIN_LOSS:
         assert verdicts(result)[-1] == "pass"
+
+
+@pytest.mark.parametrize("fault", ONE_FOR_EACH_TRIGGER, ids=name_of)
+def test_the_sound_machine_passes_each_faults_trigger(fault, tmp_path):
+    assert Bench(tmp_path, fault.game, seed=5).play(script=Script(round=fault.trigger)).verdict == "pass"
 
 
 @pytest.mark.parametrize("game", GAMES)

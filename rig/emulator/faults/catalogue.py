@@ -32,6 +32,7 @@ WIN = deal("TS 9D QH KC", "stand")
 LOSS = deal("TD KS 8C QD", "stand")
 DOUBLED_WIN = deal("6S 9D 5H KC TD", "double")
 NATURAL = deal("AS 9D KH 8C")
+SPLIT_WIN_AND_LOSS = deal("8S 7D 8H KC TD 5C", "split stand stand")
 
 
 def planted(

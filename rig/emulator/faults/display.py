@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rig.emulator.faults.catalogue import LOSS, WIN, deal, planted
-from rig.emulator.game import Game
-from rig.emulator.state import View
+from rig.emulator.faults.catalogue import LOSS, SPLIT_WIN_AND_LOSS, WIN, deal, planted
+from rig.emulator.game import Count, Game, count
+from rig.emulator.state import Hand, View
 
 
 @planted("wrong-banner", WIN, sd="sd.9", deluxe="deluxe.display")
@@ -39,6 +39,28 @@ class NoBanner(Game):
         return replace(super().view(), banner="", results=("",) * len(self.memory.hands))
 
 
+@planted("split-win-unannounced", SPLIT_WIN_AND_LOSS, sd="sd.9", deluxe="deluxe.display")
+class SplitWinUnannounced(Game):
+    """A split in which one hand wins and one loses is announced only as the dealer's win."""
+
+    def view(self) -> View:
+        view = super().view()
+        if set(view.results) == {"win", "lose"}:
+            return replace(view, banner="lose", results=("", ""))
+        return view
+
+
+@planted("soft-13-called-bust", deal("AS 9D 2H KC", "stand"), sd="sd.9", deluxe="deluxe.display")
+class Soft13CalledBust(Game):
+    """A soft 13 that loses is declared bust."""
+
+    def result(self, hand: Hand) -> str:
+        right = super().result(hand)
+        if right == "lose" and not self.dealer_draws() and count(hand.cards) == Count(13, soft=True):
+            return "bust"
+        return right
+
+
 @planted("wrong-win-meter", WIN, sd="sd.9", deluxe="deluxe.display")
 class WrongWinMeter(Game):
     """The banner and the credits are right, but the win meter shows ten cents more."""
@@ -58,6 +80,17 @@ class WrongTotal(Game):
         if len(cards) == 3 and cards is not self.memory.dealer and right.isdigit():
             return str(int(right) - 1)
         return right
+
+
+@planted("soft-total-low", deal("AS 9D 8H 9C", "stand"), sd="sd.4", deluxe="deluxe.display")
+class SoftTotalLow(Game):
+    """The player's final total counts a soft ace as one, so that an ace and an eight show 9."""
+
+    def total(self, cards: list[str]) -> str:
+        points, soft = count(cards)
+        if soft and points < 21 and self.memory.revealed and cards is not self.memory.dealer:
+            return str(points - 10)
+        return super().total(cards)
 
 
 @planted("help-omits-surrender", deal("TS 9D QH KC", "stand help"), sd="sd.8", deluxe="deluxe.display")
