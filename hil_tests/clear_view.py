@@ -21,9 +21,10 @@ from rig.cabinet.player import Player
 from rig.cabinet.programme import Programme
 from rig.devices.clock import VirtualClock
 from rig.devices.frames import EndOfVideo, Frame
+from rig.devices.responder import Pulse
 from rig.devices.sas import Counts
 from rig.emulator import faults
-from rig.emulator.cabinet import Cabinet
+from rig.emulator.cabinet import WIRING, Cabinet
 from rig.emulator.game import Game
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.script import Script
@@ -36,6 +37,8 @@ from rig.vision.screen_image import ScreenImage
 
 SD, DELUXE = GAMES = ("sd-blackjack", "surrender-deluxe")
 PICTURE = cv2.imencode(".jpg", np.zeros((40, 64, 3), np.uint8))[1].tobytes()
+LAST_LOOK, LONGEST_WATCH = 8, 900
+"""Seconds. A watch goes on after the person's last press, and ends even if they wait for ever."""
 BANNERS = {
     "win": "PLAYER WINS", "blackjack": "BLACKJACK", "push": "PUSH", "lose": "DEALER WINS", "bust": "BUST", "": "",
     "dealer_bust": "DEALER BUSTS", "dealer_blackjack": "DEALER BLACKJACK", "surrender": "SURRENDERED",
@@ -93,6 +96,9 @@ class ClearView:
         lamps = {f"options.{name}": name in view.lit for name in self.profile.options}
         first = 2 if len(view.hands) > 1 else 1
         for n, hand in enumerate(view.hands):
+            if not hand:
+                # The reader, too, leaves out a hand's place that holds no cards.
+                continue
             row = f"hands[{first + n}]"
             rows[row], texts[f"{row}.total"], lamps[f"{row}.marker"] = hand, view.totals[n], view.active == n
         reading = reading_of(
@@ -101,6 +107,23 @@ class ClearView:
             {name: lit for name, lit in lamps.items() if name in self.regions},
         )
         return self.distort(reading, view)
+
+
+def reread(card, /, **changes):
+    """A distortion that changes each reading of this card."""
+
+    def changed(seen):
+        if seen.card == card:
+            return seen.model_copy(update=changes)
+        return seen
+
+    def distort(reading, view):
+        rows = {
+            name: row.model_copy(update={"cards": tuple(map(changed, row.cards))}) for name, row in reading.rows.items()
+        }
+        return reading.model_copy(update={"rows": rows})
+
+    return distort
 
 
 def script(*rounds):
@@ -162,6 +185,42 @@ class Bench:
                 self.observer.watch(60)
 
         return self.session.run(work)
+
+    def press(self, button):
+        """As a person would, so that the rig knows nothing of it."""
+        self.cabinet.pulse([Pulse(WIRING.index(button), 0, 0.1)])
+
+    def watch_person(self, *moves, think=1.0):
+        """Watches a person who makes each move once something has been lit for `think` seconds.
+
+        A move is a button's name, or "deck / buttons" for a round that they deal and play.
+        """
+
+        def wait(seconds):
+            until = self.clock.now() + seconds
+            while self.clock.now() < until:
+                yield
+
+        def press_when_ready(button):
+            while not self.cabinet.view().lit:
+                yield
+            yield from wait(think)
+            self.press(button)
+            yield
+
+        def person():
+            for move in moves:
+                deck, is_round, buttons = move.rpartition("/")
+                if is_round:
+                    self.cabinet.stack(deck.split())
+                    yield from press_when_ready("deal")
+                for button in buttons.split():
+                    yield from press_when_ready(button)
+            yield from wait(LAST_LOOK)
+            self.eye.ends_at = self.clock.now()
+
+        steps = person()
+        return self.watch(lambda: next(steps, None), LONGEST_WATCH)
 
 
 def clauses(result):

@@ -1,0 +1,123 @@
+"""Every cent between the first reading and the last is accounted for, between rounds too."""
+
+import re
+
+import pytest
+
+from hil_tests.clear_view import DELUXE, GAMES, Bench, classic_settings, clauses, verdicts
+from rig.emulator.game import Game
+from rig.games.blackjack.profile import Profile
+
+WIN, LOSS = "TS 9D QH KC / stand", "TD KS 8C QD / stand"
+LOSS_AT_ANOTHER_BET = {"deck": "TD KS 8C QD", "actions": "stand", "bet": "0.75"}
+
+
+def changes_credits_with_the_bet(cents):
+    class Changes(Game):
+        def change_bet(self, step):
+            super().change_bet(step)
+            self.memory.credit += cents
+
+    return Changes
+
+
+def across_a_change_of(cents, folder, **setup):
+    """Plays a win that returns 1.00, and two losses. The credits change by so much after the win."""
+    return Bench(folder, logic=changes_credits_with_the_bet(cents), **setup).play(WIN, LOSS_AT_ANOTHER_BET, LOSS)
+
+
+def movements(result):
+    """The falls and rises that the advisories list."""
+    return re.findall(r"(?:rose|fell) by [\d.]+", " ".join(advisory.message for advisory in result.advisories))
+
+
+@pytest.mark.parametrize("people_add_money", [False, True])
+@pytest.mark.parametrize(("cents", "words"), [(-100, "fell by 1.00"), (-1, "fell by 0.01"), (3, "no coin")])
+def test_a_fall_or_a_rise_that_no_coin_makes_fails(tmp_path, cents, words, people_add_money):
+    (finding,) = across_a_change_of(cents, tmp_path, people_add_money=people_add_money).findings
+    assert finding.clause == "sd.4"
+    assert words in finding.summary
+
+
+def test_a_pay_made_twice_fails(tmp_path):
+    (finding,) = across_a_change_of(100, tmp_path).findings
+    assert (finding.clause, finding.expected, finding.observed) == ("sd.4", "100.50", "101.50")
+
+
+def test_a_pay_made_twice_is_no_pass_where_people_add_money(tmp_path):
+    assert across_a_change_of(100, tmp_path, people_add_money=True).verdict != "pass"
+
+
+def test_a_pay_made_again_at_the_next_deal_fails(tmp_path):
+    class PaysAgain(Game):
+        def deal(self):
+            self.memory.credit += self.memory.win
+            super().deal()
+
+    assert clauses(Bench(tmp_path, logic=PaysAgain).play(LOSS, WIN, LOSS, LOSS)) == {"sd.4"}
+
+
+@pytest.mark.parametrize("cents", [25, 500])
+def test_any_other_rise_makes_the_run_inconclusive_whatever_the_allowance(tmp_path, cents):
+    result = across_a_change_of(cents, tmp_path, inconclusive_limit=1.0)
+    assert (result.verdict, result.findings) == ("inconclusive", ())
+    assert f"rose by {cents / 100:.2f}" in result.reason
+
+
+def test_a_rise_passes_and_is_listed_where_people_add_money(tmp_path):
+    result = across_a_change_of(500, tmp_path, people_add_money=True)
+    assert (result.verdict, verdicts(result), movements(result)) == ("pass", ["pass"] * 3, ["rose by 5.00"])
+
+
+def test_a_rise_during_a_pause_passes(tmp_path):
+    bench, pause = Bench(tmp_path), iter([False, True, True, True])
+
+    def paused():
+        if pausing := next(pause, False):
+            bench.press("add_credit")
+        return pausing
+
+    result = bench.play(WIN, LOSS, LOSS, paused=paused)
+    assert (result.verdict, verdicts(result)) == ("pass", ["pass"] * 3)
+    assert bench.cabinet.game.memory.credit == 10_250
+
+
+def test_a_rise_while_the_rig_waits_for_credits_passes(tmp_path):
+    settings = classic_settings()
+    del settings["buttons"]["add_credit"]
+    bench = Bench(tmp_path, profile=Profile.model_validate(settings), credit_wait=60)
+    memory = bench.cabinet.game.memory
+    memory.credit = 50
+
+    def attendant():
+        if memory.credit == 0 and bench.clock.now() > 30:
+            memory.credit = 500
+
+    bench.eye.on_frame = attendant
+    result = bench.play(LOSS, WIN, LOSS)
+    assert (result.verdict, verdicts(result)) == ("pass", ["pass"] * 3)
+
+
+def test_a_watch_lists_falls_and_rises_with_their_amounts(tmp_path):
+    result = Bench(tmp_path, DELUXE, fault="bet-change-charged").watch_person(
+        WIN, "bet_up_25", LOSS, "add_credit", LOSS, "cash_out", "add_credit", WIN
+    )
+    assert (result.verdict, verdicts(result)) == ("pass", ["pass"] * 4)
+    assert movements(result) == ["fell by 1.00", "rose by 1.00", "fell by 99.00", "rose by 1.00"]
+
+
+def test_a_larger_stake_than_was_set_fails_though_the_bet_meter_hides_it(tmp_path):
+    class StakesMore(Game):
+        def take_bet(self):
+            self.hand.stake = 200
+            self.take(200)
+
+    result = Bench(tmp_path, logic=StakesMore).play(LOSS, "9H QS 7C JD / stand")
+    assert (verdicts(result), clauses(result)) == (["fail", "fail"], {"sd.4"})
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_bet_taken_twice_once_in_50_watched_rounds_fails(tmp_path, game):
+    result = Bench(tmp_path, game, fault="bet-taken-twice").watch_person(*["/ decline stand"] * 50)
+    assert (result.exit_code, result.rounds.passed) == (1, 49)
+    assert len(result.findings) == 1
