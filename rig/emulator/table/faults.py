@@ -76,7 +76,9 @@ class UnequalWagers(Game):
     """Seat 2 puts up $25 more"""
 
     def take_wager(self, seat: int, dollars: int) -> None:
-        super().take_wager(seat, dollars + 25 * (seat == 2 and not self.playing))
+        if seat == 2 and not self.playing:
+            dollars += 25
+        super().take_wager(seat, dollars)
 
 
 @planted("wager-over-limit", "hupc.3", FOLD, by_camera=True)
@@ -113,7 +115,9 @@ class PotToLoser(Game):
 
     def winners(self) -> list[int]:
         alike = len({strength(cards + self.board)[:2] for cards in self.hole.values()}) == 1
-        return [3 - seat if alike else seat for seat in super().winners()]
+        if alike:
+            return [3 - seat for seat in super().winners()]
+        return super().winners()
 
 
 @planted("winner-mucked", "hupc.4-play", KICKER, by_camera=True)
@@ -131,7 +135,9 @@ class TieNotSplit(Game):
     """A tie goes to the button"""
 
     def shares(self, winners: list[int]) -> dict[int, int]:
-        return super().shares([self.button] if len(winners) == 2 else winners)
+        if len(winners) == 2:
+            winners = [self.button]
+        return super().shares(winners)
 
 
 @planted("short-pot", "hupc.4-play", KICKER, by_camera=True)
@@ -150,7 +156,9 @@ class DuplicateCard(Game):
     """The river is a second copy of one of seat 1's cards"""
 
     def draw(self, count: int) -> list[str]:
-        return self.hole[1][1:] if len(self.board) == 4 else super().draw(count)
+        if len(self.board) == 4:
+            return self.hole[1][1:]
+        return super().draw(count)
 
 
 @planted("board-card-changed", "hupc.4-play", KICKER, by_camera=True)
@@ -175,7 +183,8 @@ class EarlyFlop(Game):
             self.show(pause=8)
 
     def deal_street(self) -> None:
-        self.board = [] if self.board == self.deck[:3] else self.board
+        if self.board == self.deck[:3]:
+            self.board = []
         super().deal_street()
 
 
@@ -187,7 +196,9 @@ class UnderRaise(Game):
         return 0
 
     def act(self, seat: int, key: str, to: int) -> None:
-        super().act(seat, key, to - 2 * SMALLEST_CHIP * (self.last_raise > self.big_blind))
+        if self.last_raise > self.big_blind:
+            to -= 2 * SMALLEST_CHIP
+        super().act(seat, key, to)
 
 
 @planted("out-of-turn", "hupc.4-play", KICKER)
@@ -212,7 +223,8 @@ class ChipsAdded(Game):
 
     def sweep(self) -> None:
         super().sweep()
-        self.stacks[1] += 100 * (self.hands == 2)
+        if self.hands == 2:
+            self.stacks[1] += 100
 
 
 @planted("blinds-late", "hupc.4-blinds", FOLD, FOLD | {"at": "16:00"}, by_camera=True)
