@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from hil_tests.clear_view import verdicts
 from hil_tests.programs import running, serving
 from hil_tests.table.clear_table import PROFILE, match
 from rig.demo import table_job
@@ -102,7 +103,7 @@ def size(paths):
     return sum(path.stat().st_size for path in paths if path.is_file())
 
 
-def test_a_run_keeps_to_its_budget(rig):
+def test_a_run_keeps_to_its_budget_and_its_replay_claims_no_pruned_hand(rig):
     options = ("--game", "heads-up", "--rounds", 8, "--seed", 1, "--disk-budget", "20 MB")
     assert rig("demo", *options, "--out", "run").code == 0
     run = Path("run")
@@ -117,3 +118,8 @@ def test_a_run_keeps_to_its_budget(rig):
     shown = {frame for hand in result.hands for frame in hand.model_dump()["frames"].values()}
     assert shown and shown <= on_disk
     assert verify(run).intact
+
+    assert rig("replay", "run", "--out", "again").code == 3
+    again = verdicts(read_result(Path("again")))
+    assert (len(again), again[0], again[-1]) == (8, "inconclusive", "pass")
+    assert "fail" not in again
