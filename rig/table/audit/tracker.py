@@ -91,6 +91,8 @@ class Tracker:
             if self._looks and self._looks[-1].still != event.still:
                 self.flush()
             self._looks.append(event)
+            if event.stale:
+                self._gaps.append(Gap(t=event.t, since=event.t, cause="its frames were pruned"))
         elif isinstance(event, Entry):
             self._enter(event)
         elif isinstance(event, Gap):
