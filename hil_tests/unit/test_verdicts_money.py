@@ -4,12 +4,13 @@ import re
 
 import pytest
 
-from hil_tests.clear_view import DELUXE, GAMES, Bench, classic_settings, clauses, verdicts
+from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_settings, clauses, verdicts
 from rig.emulator.game import Game
 from rig.games.blackjack.profile import Profile
 
 WIN, LOSS = "TS 9D QH KC / stand", "TD KS 8C QD / stand"
 LOSS_AT_ANOTHER_BET = {"deck": "TD KS 8C QD", "actions": "stand", "bet": "0.75"}
+LEDGER = {SD: "sd.4", DELUXE: "deluxe.payout"}
 
 
 def changes_credits_with_the_bet(cents):
@@ -69,6 +70,18 @@ def test_a_rise_passes_and_is_listed_where_people_add_money(tmp_path):
     assert (result.verdict, verdicts(result), movements(result)) == ("pass", ["pass"] * 3, ["rose by 5.00"])
 
 
+@pytest.mark.parametrize(("people_add_money", "verdict"), [(False, "inconclusive"), (True, "pass")])
+def test_a_bill_that_goes_in_just_before_the_deal_is_no_fault(tmp_path, people_add_money, verdict):
+    class TakesABill(Game):
+        def deal(self):
+            if len(self.memory.past) == 1:
+                self.memory.credit += 500
+            super().deal()
+
+    result = Bench(tmp_path, logic=TakesABill, people_add_money=people_add_money).play(WIN, LOSS, LOSS)
+    assert (result.verdict, result.findings) == (verdict, ())
+
+
 def test_a_rise_during_a_pause_passes(tmp_path):
     bench, pause = Bench(tmp_path), iter([False, True, True, True])
 
@@ -106,13 +119,14 @@ def test_a_watch_lists_falls_and_rises_with_their_amounts(tmp_path):
     assert movements(result) == ["fell by 1.00", "rose by 1.00", "fell by 99.00", "rose by 1.00"]
 
 
-def test_a_larger_stake_than_was_set_fails_though_the_bet_meter_hides_it(tmp_path):
+@pytest.mark.parametrize("how", [Bench.play, Bench.watch_person])
+def test_a_larger_stake_than_was_set_fails_though_the_bet_meter_hides_it(tmp_path, how):
     class StakesMore(Game):
         def take_bet(self):
             self.hand.stake = 200
             self.take(200)
 
-    result = Bench(tmp_path, logic=StakesMore).play(LOSS, "9H QS 7C JD / stand")
+    result = how(Bench(tmp_path, logic=StakesMore), LOSS, "9H QS 7C JD / stand")
     assert (verdicts(result), clauses(result)) == (["fail", "fail"], {"sd.4"})
 
 
@@ -121,3 +135,10 @@ def test_a_bet_taken_twice_once_in_50_watched_rounds_fails(tmp_path, game):
     result = Bench(tmp_path, game, fault="bet-taken-twice").watch_person(*["/ decline stand"] * 50)
     assert (result.exit_code, result.rounds.passed) == (1, 49)
     assert len(result.findings) == 1
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("before", [WIN, LOSS], ids=["after a win", "after a loss"])
+def test_a_bet_taken_twice_in_a_watch_is_laid_to_its_own_round(tmp_path, before, game):
+    result = Bench(tmp_path, game, fault="bet-taken-twice").watch_person(before, "9H QS 7C JD / stand")
+    assert [(finding.round, finding.clause) for finding in result.findings] == [(2, LEDGER[game])]

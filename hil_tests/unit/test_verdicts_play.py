@@ -169,6 +169,11 @@ def test_a_button_that_has_only_ever_done_anothers_work_may_be_the_wiring(tmp_pa
     assert result.coverage[clause] == 0
 
 
+def test_the_wiring_is_said_to_fit_a_button_that_was_lit(tmp_path):
+    result = Bench(tmp_path, DELUXE, logic=InsureDeclines).play("TS AD 9H KC / insure")
+    assert "the screens fit a press of decline" in result.round_list[0].reasons[0]
+
+
 @crossed
 def test_a_button_that_has_worked_in_the_run_is_not_the_wiring(tmp_path, logic, button, round, clause):
     class WorksOnce(Game):
@@ -241,8 +246,31 @@ def test_a_card_that_changes_fails_only_if_both_were_plainly_seen(tmp_path, dist
     assert verdicts(bench.watch_person(LOSS, ONE_HIT, WIN)) == ["pass", verdict, "pass"]
 
 
+def test_a_card_that_changes_fails_without_its_picture_if_the_stacked_deck_is_otherwise_followed(tmp_path):
+    result = Bench(tmp_path, fault="rank-changes", distort=reread("4S", picture="")).play(ONE_HIT, LOSS)
+    assert (verdicts(result), clauses(result)) == (["fail", "pass"], {"sd.3-frozen"})
+
+
+def test_a_spade_of_a_stacked_deck_that_becomes_a_club_fails_though_their_pictures_are_alike(tmp_path):
+    class BecomesAClub(Game):
+        def hit(self):
+            self.hand.cards[0] = "7C"
+            super().hit()
+
+    result = Bench(tmp_path, logic=BecomesAClub, distort=reread("7C", picture=picture_of("7S"))).play(ONE_HIT, LOSS)
+    assert "pass" not in (result.verdict, verdicts(result)[0])
+
+
 def test_a_hole_card_need_not_be_turned_for_a_hand_that_has_bust(tmp_path):
     assert Bench(tmp_path, fault="hole-card-never-turned").play("TS 9D 6H KC QD / hit").verdict == "pass"
+
+
+@played_and_watched
+def test_a_dealers_natural_that_is_never_turned_is_a_finding_on_the_hole_card(tmp_path, how):
+    result = how(Bench(tmp_path, fault="hole-card-never-turned"), "6H TS 8C AD /")
+    assert [(finding.clause, finding.expected) for finding in result.findings] == [
+        ("sd.6-draw", "the hole card turned")
+    ]
 
 
 class DoubledCardStaysDown(Game):

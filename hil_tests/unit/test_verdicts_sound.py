@@ -123,9 +123,10 @@ def test_a_suited_bonus_is_owed_only_on_suits_that_were_read(tmp_path, sevens, u
     assert verdicts(how(bench, LOSS, f"{first} 9D {second} KC {third} / hit", LOSS)) == ["pass", verdict, "pass"]
 
 
-def test_both_split_hands_may_bust_and_be_cleared_away(tmp_path):
+@pytest.mark.parametrize("how", [Bench.play, Bench.watch_person])
+def test_both_split_hands_may_bust_and_be_cleared_away(tmp_path, how):
     bench = Bench(tmp_path, logic=machines.ClearsBustSplitHand)
-    assert_all_pass(bench.play(WIN, "7S 8D 7H KC 6D TC 5H QH / split hit hit", LOSS), 3)
+    assert_all_pass(how(bench, WIN, "7S 8D 7H KC 6D TC 5H QH / split hit hit", LOSS), 3)
 
 
 def test_a_bust_split_hand_that_is_cleared_away_must_still_lose(tmp_path):
