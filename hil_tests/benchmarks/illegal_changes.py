@@ -50,7 +50,7 @@ def measure(numbers, processes):
     accused = [trial for trial in trials if trial.legal and trial.outcome == "fail"]
     print_grouped("Illegal, and inconclusive:", [(trial.reason, where(trial)) for trial in doubted])
     print_grouped("Legal, and failed:", [(trial.name, where(trial)) for trial in accused])
-    print_grouped("Illegal, and missed:", [(trial.name, where(trial)) for trial in missed], examples=6)
+    print_grouped("Illegal, and missed:", [(trial.name, where(trial)) for trial in missed], examples=20)
     share = 1 - (len(missed) + len(doubted)) / len(illegal)
     print(f"\n{share:.1%} of the illegal changes failed, and {len(missed)} were missed.")
     return share >= MUST_FAIL and not missed

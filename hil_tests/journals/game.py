@@ -366,7 +366,7 @@ class Game(ABC):
         if outcome == "push":
             return hand.stake
         if hand.took_even_money:
-            return 2 * hand.stake
+            return hand.stake + self.share(hand.stake, "1:1")
         if self.is_natural(hand):
             return hand.stake + self.share(hand.stake, self.rules.natural_pays)
         return hand.stake + self.share(hand.stake, self.rules.win_pays)
@@ -400,3 +400,9 @@ class Game(ABC):
         if self.rules.win_meter == "net":
             return max(self.returned - self.staked, 0)
         return self.returned
+
+    @property
+    def amount_won_before_losses(self):
+        """The profit of each stake that won."""
+        profits = [self.pay(hand) - hand.stake for hand in self.hands] + [self.insurance_pay() - self.insurance]
+        return sum(profit for profit in profits if profit > 0)

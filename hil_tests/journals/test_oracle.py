@@ -58,6 +58,7 @@ def test_every_sound_journal_is_legal(seed):
 
 
 LEGAL = {
+    "the finished table blinks": {"after": [screen("", 1100, IDLE), result()]},
     "as it is": {},
     "a hard total at a decision": {"second": [screen("9S back v AH 2D 6C =9", 900, "hit stand")]},
     "both totals at the end": {"result": [result("9S 8C v AH 2D 6C =9/19")]},
@@ -94,7 +95,6 @@ ILLEGAL = {
     "the finished table is not seen": {"result": [screen("", 1100, IDLE, "win", 200)]},
 }
 LEGAL_ONLY_IN_A_WATCH = {
-    "the same cards come again": {"after": [screen("", 1100, IDLE), result()]},
     "it stands by itself": {"stand": []},
     "a double is played as a hit": {"hit": ["double"]},
     "the credits rise": {"after": [result(credit=1600)]},

@@ -142,3 +142,13 @@ def test_a_bet_taken_twice_once_in_50_watched_rounds_fails(tmp_path, game):
 def test_a_bet_taken_twice_in_a_watch_is_laid_to_its_own_round(tmp_path, before, game):
     result = Bench(tmp_path, game, fault="bet-taken-twice").watch_person(before, "9H QS 7C JD / stand")
     assert [(finding.round, finding.clause) for finding in result.findings] == [(2, LEDGER[game])]
+
+
+def test_a_watch_fails_a_fall_that_comes_with_the_result(tmp_path):
+    class TakesMoreAtTheEnd(Game):
+        def stand(self):
+            self.memory.credit -= 50
+            super().stand()
+
+    result = Bench(tmp_path, logic=TakesMoreAtTheEnd).watch_person(LOSS, LOSS)
+    assert (verdicts(result), clauses(result)) == (["fail", "fail"], {"sd.4"})

@@ -219,9 +219,17 @@ def after_the_hit(distort):
 
 
 @played_and_watched
-@pytest.mark.parametrize(("misread", "verdict"), [("4S", "inconclusive"), ("7H", "pass")], ids=["rank", "idle suit"])
+@pytest.mark.parametrize(
+    ("misread", "verdict"),
+    [
+        (reread("7S", card="4S"), "inconclusive"),
+        (reread("7S", card="7C"), "inconclusive"),
+        (reread("7S", card="7H", confidence=0.95), "pass"),
+    ],
+    ids=["rank", "suit", "a suit that does not matter, unsurely"],
+)
 def test_one_index_read_two_ways_is_a_misreading(tmp_path, misread, verdict, how):
-    bench = Bench(tmp_path, logic=UnstackedSevens, distort=after_the_hit(reread("7S", card=misread)))
+    bench = Bench(tmp_path, logic=UnstackedSevens, distort=after_the_hit(misread))
     result = how(bench, LOSS, "/ hit stand", WIN)
     assert (verdicts(result), result.findings) == (["pass", verdict, "pass"], ())
 
@@ -258,7 +266,7 @@ def test_a_spade_of_a_stacked_deck_that_becomes_a_club_fails_though_their_pictur
             super().hit()
 
     result = Bench(tmp_path, logic=BecomesAClub, distort=reread("7C", picture=picture_of("7S"))).play(ONE_HIT, LOSS)
-    assert "pass" not in (result.verdict, verdicts(result)[0])
+    assert (verdicts(result), clauses(result)) == (["fail", "pass"], {"sd.3-frozen"})
 
 
 def test_a_hole_card_need_not_be_turned_for_a_hand_that_has_bust(tmp_path):

@@ -104,6 +104,8 @@ class Books:
         if self.balance is None:
             return replace(self, playing=None, unproved=(*self.unproved, self.playing))
         not_yet_taken = payout.staked - self.taken
+        if self.taking is not Taking.AT_END:
+            not_yet_taken = min(not_yet_taken, payout.staked - payout.stakes[0])
         return replace(
             self,
             balance=self.balance - payout.staked + payout.returned,
@@ -125,6 +127,9 @@ class Books:
 
     def chips(self, reading: CreditReading) -> list[Decimal]:
         """How much of the next bet may have left the meter already."""
+        if reading.stakes and reading.view.phase is Phase.BUSY:
+            # The round that these stakes belong to has not come to rest, so nothing can be bet on the next.
+            return [ZERO]
         bet = reading.view.still.bet
         takes_now = self.taking is Taking.AT_CHIP or (self.taking is Taking.AT_DEAL and reading.deal_pressed)
         if bet and takes_now:

@@ -74,6 +74,16 @@ def _one_digit_apart(a: Decimal, b: Decimal) -> bool:
     return any(longer[:place] + longer[place + 1 :] == shorter for place in range(len(longer)))
 
 
+def _movement(change: Decimal) -> str:
+    if change > 0:
+        return f"the credits rose by {show(change)}"
+    return f"the credits fell by {show(-change)}"
+
+
+def _coins_make(change: Decimal) -> bool:
+    return change > 0 and change % SMALLEST_COIN == 0
+
+
 @dataclass(frozen=True)
 class Mismatch:
     """A reading that may not fit the books, and the reading before it."""
@@ -119,7 +129,7 @@ class Mismatch:
             return reading.cashed_out or not reading.driven
         if change == 0 or reading.credit_added:
             return bool(change)
-        return change % SMALLEST_COIN == 0 and (self.people_add_money or not reading.driven)
+        return _coins_make(change) and (self.people_add_money or not reading.driven)
 
     def _expected(self) -> Decimal:
         """What the meter should show, once it has come to rest."""
@@ -160,8 +170,12 @@ class Mismatch:
         if books.arrears is Arrears.POSSIBLE and excess > 0:
             return doubts_on(books.unproved, PAY_UNSEEN)
         earlier_game = books.arrears is not Arrears.NONE and (excess > 0 or books.taking is Taking.AT_END)
-        bill = not reading.driven and excess > bet and excess % SMALLEST_BILL == 0 and not books.unproved
-        if earlier_game or bill or self.unread_between:
+        # Less than that may be a bet that was not taken in full.
+        bill = excess > bet and excess % SMALLEST_BILL == 0 and not books.unproved
+        if bill and reading.driven and not earlier_game:
+            return self._transfer(excess)
+        coins = reading.driven and self._someone_could_move(excess)
+        if earlier_game or bill or coins or self.unread_between:
             reason = f"the credits went from {show(books.balance)} to {show(books.balance + excess)} unseen"
             return (*doubts_on(books.unproved, PAY_UNSEEN), *self._noted(Doubt(Cause.UNREAD, reason)))
         if books.unproved:
@@ -218,15 +232,27 @@ class Mismatch:
         moved = self._someone_could_move(self.reading.credit - self.previous.credit)
         return moved and paid > 0 and self.previous.view.still.win == self.reading.view.still.win == paid
 
+    def _watched_transfer(self, change: Decimal) -> Breach | Doubt | Remark:
+        """A person may move money, but only once the machine has come to rest."""
+        previous, reading = self.previous, self.reading
+        if previous.view.phase is Phase.IDLE or previous.round != reading.round or self.unread_between:
+            return Remark(f"{_movement(change)} between rounds")
+        context = f"{_movement(change)} as the round ended"
+        if _coins_make(change) or reading.credit < SMALLEST_BILL:
+            return Doubt(Cause.UNREAD, f"{context}, which may have been a person's doing")
+        return Breach(PAYOUT, context, show(reading.credit - change), show(reading.credit), self._exhibits)
+
     def _transfer(self, change: Decimal) -> tuple[Discrepancy, ...]:
         """What to say of money that came or went between rounds."""
         reading = self.reading
         if not change or (reading.credit_added and change > 0) or (reading.cashed_out and change < 0):
             return ()
-        movement = f"the credits {'rose' if change > 0 else 'fell'} by {show(abs(change))} between rounds"
-        coins = change > 0 and change % SMALLEST_COIN == 0
+        if not reading.driven:
+            return self._noted(self._watched_transfer(change))
+        movement = f"{_movement(change)} between rounds"
+        coins = _coins_make(change)
         paid_twice = change == self.last_paid
-        if not reading.driven or (self.people_add_money and coins and not paid_twice):
+        if self.people_add_money and coins and not paid_twice:
             return self._noted(Remark(movement))
         if coins and (self.people_add_money or not paid_twice):
             if paid_twice:

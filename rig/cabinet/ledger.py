@@ -35,7 +35,8 @@ AWAITING = "the winnings had not reached the credit meter when the run ended"
 UNDISPLAYED_WEIGHT, REMARK_WEIGHT, DOUBT_WEIGHT, BREACH_WEIGHT, FAR_FETCHED_WEIGHT = 1, 2, 20, 22, 23
 MOST_WEIGHT_BEHIND = 25
 """An account that is further behind the best one than this is dropped."""
-MOST_ACCOUNTS = 48
+MOST_RUNNERS_UP = 48
+"""Besides the accounts that tie for the best, which are all kept."""
 MOST_OPEN_ROUNDS = 6
 """A pay that so many later rounds have not shown is given up on."""
 
@@ -91,6 +92,20 @@ class Account:
     """Since that reading, a person has been at an idle screen whose credits were not read."""
     last_paid: Decimal = ZERO
 
+    @property
+    def rank(self) -> tuple[int, list[int]]:
+        """The lower the better. In a tie, the account that explains more rounds before each fault comes first."""
+        faulty = [posting.round.number for posting in self.postings if posting.course.breaches]
+        faulty += [discrepancy.round for discrepancy in self.discrepancies if isinstance(discrepancy.note, Breach)]
+        return self.weight, [-number for number in sorted(faulty)]
+
+    @property
+    def outlook(self) -> object:
+        """Equal for two accounts that will fare alike from here on."""
+        if self.books.playing and self.postings:
+            return self.books, self.ignored, id(self.postings[-1].course)
+        return self.books, self.ignored
+
     def corrected(self, correction: Correction) -> "Account":
         return replace(
             self,
@@ -114,13 +129,13 @@ class Account:
 
 def _best_first(accounts: Iterable[Account]) -> list[Account]:
     """The accounts that are worth keeping. Of those that will fare alike from here on, only the best is."""
-    ranked = sorted(accounts, key=lambda account: account.weight)
-    kept: dict[object, Account] = {}
+    ranked = sorted(accounts, key=lambda account: account.rank)
+    unlike: dict[object, Account] = {}
     for account in ranked:
-        if account.weight <= ranked[0].weight + MOST_WEIGHT_BEHIND and len(kept) < MOST_ACCOUNTS:
-            course = id(account.postings[-1].course) if account.books.playing and account.postings else None
-            kept.setdefault((account.books, account.ignored, course), account)
-    return list(kept.values())
+        if account.weight <= ranked[0].weight + MOST_WEIGHT_BEHIND:
+            unlike.setdefault(account.outlook, account)
+    leaders = sum(account.weight == ranked[0].weight for account in unlike.values())
+    return list(unlike.values())[: leaders + MOST_RUNNERS_UP]
 
 
 def _unfinished(moments: Sequence[Moment]) -> Payout:
@@ -245,7 +260,9 @@ class Ledger:
             if not fitting:
                 yield account
             return
-        last_paid = books.playing.payout.returned if books.playing else account.last_paid
+        last_paid = account.last_paid
+        if books.playing and not reading.in_play:
+            last_paid = books.playing.payout.returned
         mismatch = Mismatch(books, reading, account.previous, self._people_add_money, last_paid, account.unread)
         if books.playing or books.unproved:
             yield from (taken_up.corrected(correction) for correction in mismatch.transfers())
@@ -277,7 +294,7 @@ class Ledger:
 
     def _close_oldest(self) -> Statement:
         number = self._accounts[0].postings[0].round.number
-        best = min(self._accounts, key=lambda account: (account.weight, not account.has_proved(number)))
+        best = min(self._accounts, key=lambda account: (account.rank, not account.has_proved(number)))
         posting = best.postings[0]
         own = _against(best, number)
         weight = _course_weight(posting.course) + sum(map(_discrepancy_weight, own))

@@ -92,6 +92,8 @@ def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
         course.wrong_display.append(_wrong_win(payout, *wrong))
     elif _came_to_win([shown for _, shown in fresh or readings], payout):
         course.notes.checked.add(DISPLAY)
+    elif _came_to_rest([shown for _, shown in fresh]) and not round.outage:
+        course.wrong_display.append(_wrong_win(payout, *readings[-1]))
     elif not (round.outage and readings[-1][1] == 0):
         course.not_displayed.append(_wrong_win(payout, *readings[-1]))
 
@@ -117,6 +119,11 @@ def _off_the_way(readings: Sequence[tuple[Still, Decimal]], payout: Payout) -> t
 
 def _came_to_win(amounts: Sequence[Decimal], payout: Payout) -> bool:
     return amounts[-1] in payout.wins or any(amount and amount in payout.wins for amount in amounts)
+
+
+def _came_to_rest(amounts: Sequence[Decimal]) -> bool:
+    """Whether a count-up has stopped, so that it was not the next deal that cut it short."""
+    return len(amounts) > 1 and amounts[-1] == amounts[-2] > 0
 
 
 def _wrong_win(payout: Payout, still: Still, shown: Decimal) -> Breach:

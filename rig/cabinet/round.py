@@ -115,6 +115,13 @@ class Round(Generic[V]):
         return any(scene.pressed("deal") for scene in (*self.betting, *self.dealing, self.scenes[0]))
 
     @property
+    def stacked(self) -> Sequence[str]:
+        """The cards that were put on top of the deck for it, if any."""
+        if self.plan is None:
+            return ()
+        return self.plan.deck
+
+    @property
     def outage(self) -> str | None:
         return next((scene.outage for scene in self.scenes if scene.outage), None)
 

@@ -101,7 +101,7 @@ def summary_of(statement: Statement) -> RoundResult:
         name=round.plan.name if round.plan else "",
         t=round.scenes[0].view.still.t,
         verdict="pass",
-        stacked=bool(round.plan and round.plan.deck),
+        stacked=bool(round.stacked),
         bet=record.bet,
         opening=statement.posting.opening,
         dealt=record.dealt,

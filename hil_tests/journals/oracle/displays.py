@@ -142,6 +142,12 @@ def early_banner_fault(screen, game, old_claims):
     return f"the banner says {screen.banner} during play"
 
 
+def without_attract_screens(screens):
+    """While the rig plays, a machine that gets busy by itself after it has come to rest is showing off."""
+    at_rest = next((index for index, screen in enumerate(screens) if screen.is_idle), len(screens))
+    return [*screens[:at_rest], *(screen for screen in screens[at_rest:] if not screen.is_busy)]
+
+
 class Ending:
     """Takes a game, the screen before its finished table, and the screens from that table to the next deal."""
 
@@ -149,6 +155,8 @@ class Ending:
         self.game = game
         self.before = before
         self.screens = screens
+        if journal.played:
+            self.screens = without_attract_screens(screens)
         self.profile = journal.profile
         self.played = journal.played
 
@@ -184,6 +192,9 @@ class Ending:
         if meter is None:
             return None
         right = {self.game.amount_won}
+        if self.game.rules.win_meter == "net":
+            # What one stake lost need not be set against what another won.
+            right.add(self.game.amount_won_before_losses)
         if self.game.returned <= self.game.staked:
             right.add(0)
             if meter.keeps_last:
@@ -208,8 +219,8 @@ class Ending:
         if amount in readings:
             top = readings.index(amount)
             climb, afterwards = readings[: top + 1], readings[top:]
-            stays_or_clears = set(afterwards) <= {amount, 0} and afterwards == sorted(afterwards, reverse=True)
-            return climb == sorted(climb) and stays_or_clears
+            # It may stay, blink or be cleared.
+            return climb == sorted(climb) and set(afterwards) <= {amount, 0}
         # A person may deal while it is still rising.
         cut_short = not self.played and screens[-1].hands and readings[-1] < amount
         return bool(cut_short) and readings == sorted(readings) and readings.count(readings[-1]) == 1

@@ -60,9 +60,11 @@ class Purse(NamedTuple):
             purses |= self._replace(chips=screen.bet, stakes_early=True).move_to(screen.credit + screen.bet)
         return purses
 
-    def moved_by_hand(self, reading):
-        """Somebody added money or took it, either before the pay came or after."""
-        moved = self._replace(credit=reading + self.chips)
+    def moved_by_hand(self, screen):
+        """Somebody added money or took it, either before the pay came or after. They may have placed a chip too."""
+        moved = {self._replace(credit=screen.credit + self.chips)}
+        if self.stakes_early is not False:
+            moved.add(self._replace(credit=screen.credit + screen.bet, chips=screen.bet, stakes_early=True))
         if any(movement < 0 for movement in self.due):
-            return {moved}
-        return {moved, moved._replace(due=())}
+            return moved
+        return moved | {purse._replace(due=()) for purse in moved}

@@ -108,8 +108,12 @@ class Search:
             shown_already = index > start and isinstance(previous, Screen) and previous.is_busy
             if not (shown_already and previous.cards == step.cards) and not self.play_goes_on_after(index):
                 yield index
-            if step.is_idle:
+            if step.is_idle and not self.deal_is_unanswered(start, index):
                 return
+
+    def deal_is_unanswered(self, start, index):
+        """Whether the lamps of the betting are still lit on a bare table, just after the rig's press of Deal."""
+        return self.played and index == start + 1 and not any(self.steps[index].cards)
 
     def play_goes_on_after(self, index):
         """Whether that screen is busy, and the next is a decision or has more cards, in the same deal."""
@@ -130,8 +134,9 @@ class Search:
         if self.profile.meters.bet is None:
             return {cents(self.profile.habits.fixed_bet)}
         last_shown = self.screen_before(start).bet
-        if self.played:
-            return {last_shown + self.unread_change_of_bet(start)}
+        # With no bet set, Deal may repeat the last one.
+        if self.played and (was_set := last_shown + self.unread_change_of_bet(start)):
+            return {was_set}
         screens = self.screens(start, finish + 1)
         for screen in screens:
             if screen.is_decision and len(screen.hands) == 1:
@@ -209,8 +214,12 @@ class Search:
         # The first decision's lamps may come a moment before its cards.
         first_offers = next((moment.offered for moment in game.moments if moment.offered), frozenset())
         lamps_are_early = screen.lit <= first_offers and not displays.shows_cards(screen, game.moments[0])
-        if (screen.is_busy or lamps_are_early) and at == 0 and self.shows_part_of_deal(index, start, game):
+        dealing = screen.is_busy or lamps_are_early or self.deal_is_unanswered(start, index)
+        if dealing and at == 0 and self.shows_part_of_deal(index, start, game):
             yield from ((0, moved) for moved in purse.move_to(screen.credit))
+        elif screen.is_busy and not any(screen.cards):
+            # An animation may cover the whole table for a moment.
+            yield from ((at, moved) for moved in purse.move_to(screen.credit))
         for position in self.within_reach(game, at):
             moment = game.moments[position]
             if not displays.shows_cards(screen, moment):
@@ -257,7 +266,8 @@ class Search:
                 # Nothing was dealt, so this is an attract screen, which may show any cards.
                 continue
             if previous:
-                is_old_table = not step.is_decision and displays.is_part_of_table(step.cards, previous.cards)
+                # The finished table may blink.
+                is_old_table = not step.is_decision and displays.is_part_of_table(step.cards, self.steps[first].cards)
                 is_new_deal = was_idle or not displays.is_same_deal(self.steps[first], step)
                 if not self.played and is_new_deal and (not is_old_table or (step.is_busy and was_idle)):
                     yield index, purses
@@ -277,6 +287,8 @@ class Search:
             yield len(self.steps), purses
 
     def credits_between_rounds(self, purses, previous, screen, topped_up):
+        if self.profile.meters.bet is None:
+            screen = screen._replace(bet=cents(self.profile.habits.fixed_bet))
         by_hand = False
         if previous and self.played:
             by_hand = topped_up and screen.credit > previous.credit
@@ -286,5 +298,5 @@ class Search:
         for purse in purses:
             moved |= purse.between_rounds(screen)
             if by_hand:
-                moved |= purse.moved_by_hand(screen.credit)
+                moved |= purse.moved_by_hand(screen)
         return moved

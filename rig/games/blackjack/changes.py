@@ -1,16 +1,40 @@
 """A card that was on the table, and is gone or is another card on the next screen."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from rig.cabinet.course import RESTORE
 from rig.cabinet.round import Scene
 from rig.games.blackjack import hands
 from rig.games.blackjack.clauses import DEAL
-from rig.games.blackjack.sightings import new_cards, really_differ
+from rig.games.blackjack.sightings import new_cards
 from rig.games.blackjack.view import Seat, View
-from rig.judging.cards import listed, missing
+from rig.judging.agreement import pictures_differ
+from rig.judging.cards import FIRM, listed, missing
 from rig.judging.notes import Breach, Cause, Doubt
 
 OUTAGES = {"power": "power cut", "link": "disconnect", "door": "door"}
-Place = tuple[Seat, int]
+SUITS_ALIKE = ({"S", "C"}, {"H", "D"})
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one card lies on one screen."""
+
+    seat: Seat
+    index: int
+
+    @property
+    def card(self) -> str:
+        return self.seat.cards[self.index]
+
+    @property
+    def firm(self) -> bool:
+        return self.seat.confidences[self.index] >= FIRM
+
+    @property
+    def picture(self) -> str:
+        return self.seat.pictures[self.index]
 
 
 def not_restored(before: View, after: View, outage: str) -> Breach | Doubt:
@@ -31,7 +55,7 @@ def _places(seats: list[Seat], others: list[Seat]) -> list[Place]:
         for place, card in enumerate(seat.cards):
             if card in lacking:
                 lacking.remove(card)
-                places.append((seat, place))
+                places.append(Place(seat, place))
     return places
 
 
@@ -44,8 +68,11 @@ def _counterparts(before: View, after: View) -> list[tuple[list[Seat], list[Seat
     return [*pairs, (staying, list(after.hands))]
 
 
-def changed_card(before: View, scene: Scene[View]) -> Breach | Doubt | None:
-    """What to say of the first card of the earlier screen that the later one lacks, if there is one."""
+def changed_card(before: View, scene: Scene[View], stacked: Sequence[str] = ()) -> Breach | Doubt | None:
+    """What to say of the first card of the earlier screen that the later one lacks, if there is one.
+
+    `stacked` is the order of the deck, where that is known.
+    """
     after = scene.view
     for old, new in _counterparts(before, after):
         gone, come = _places(old, new), _places(new, old)
@@ -54,7 +81,8 @@ def changed_card(before: View, scene: Scene[View]) -> Breach | Doubt | None:
         if scene.outage:
             return not_restored(before, after, scene.outage)
         if come:
-            return _replaced(before, after, gone[0], min(come, key=lambda place: abs(place[1] - gone[0][1])))
+            nearest = min(come, key=lambda place: abs(place.index - gone[0].index))
+            return _replaced(before, after, gone[0], nearest, stacked)
         return _vanished(before, after, gone[0], new)
     return None
 
@@ -64,10 +92,22 @@ def late_card(final: View, later: View) -> Doubt:
     return Doubt(Cause.CONTRADICTED, f"the {listed(new_cards(final, later))} was not seen until after the round")
 
 
-def _replaced(before: View, after: View, old: Place, new: Place) -> Breach | Doubt:
-    (old_seat, old_place), (new_seat, new_place) = old, new
-    was, now = old_seat.cards[old_place], new_seat.cards[new_place]
-    if not really_differ(old_seat, old_place, new_seat, new_place):
+def _really_differ(old: Place, new: Place, deck_was_followed: bool) -> bool:
+    """Whether two readings are of different cards, and not one index read two ways.
+
+    Their pictures decide. Where pictures could not tell the two apart, a stacked deck vouches for the reader.
+    """
+    if not (old.firm and new.firm):
+        return False
+    if pictures_differ(old.picture, new.picture):
+        return True
+    look_alike = old.card[0] == new.card[0] and {old.card[1], new.card[1]} in SUITS_ALIKE
+    return deck_was_followed and (look_alike or not (old.picture and new.picture))
+
+
+def _replaced(before: View, after: View, old: Place, new: Place, stacked: Sequence[str]) -> Breach | Doubt:
+    old_seat, new_seat, was, now = old.seat, new.seat, old.card, new.card
+    if not _really_differ(old, new, deck_was_followed=not missing(before.cards, stacked)):
         return Doubt(Cause.UNREAD, f"one card in {old_seat.region} was read as {was}, and then as {now}")
     if hands.total([was, *new_seat.named]) in new_seat.totals and hands.total(new_seat.named) not in new_seat.totals:
         reason = f"the {was} in {old_seat.region} was not found on the next screen, whose total still counts it"
@@ -78,8 +118,7 @@ def _replaced(before: View, after: View, old: Place, new: Place) -> Breach | Dou
 
 
 def _vanished(before: View, after: View, old: Place, seats: list[Seat]) -> Breach | Doubt:
-    old_seat, place = old
-    card = old_seat.cards[place]
+    old_seat, card = old.seat, old.card
     reason = f"the {card} in {old_seat.region} was not found on the next screen"
     if not all(seat.clear for seat in seats):
         return Doubt(Cause.UNREAD, f"{reason}, where something may have covered it")

@@ -1,5 +1,6 @@
 """Names the cause when no legal game comes to a screen. Whatever it is called, the round does not pass."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rig.cabinet.round import Scene
@@ -7,6 +8,7 @@ from rig.cabinet.still import Phase
 from rig.games.blackjack import hands
 from rig.games.blackjack.changes import changed_card, not_restored
 from rig.games.blackjack.clauses import DOUBLE, INSURANCE, NATURAL, PLAY, SPLIT, TOPIC_OF_ACTION, in_text
+from rig.games.blackjack.dealer import hole_card_never_shown
 from rig.games.blackjack.hands import PLAYS
 from rig.games.blackjack.position import Hand, Position, Stage, Table
 from rig.games.blackjack.search import Path
@@ -25,6 +27,8 @@ class Diagnosis:
     scene: Scene[View]
     """The one that was not."""
     nearest: Path
+    stacked: Sequence[str]
+    """The order of the deck, if it is known."""
 
     @property
     def _after(self) -> View:
@@ -46,7 +50,7 @@ class Diagnosis:
         return Breach(topic, context, expected, observed, exhibits, in_text(self.table.rules, *settings))
 
     def cause(self) -> Breach | Doubt:
-        if self.before and (change := changed_card(self.before, self.scene)):
+        if self.before and (change := changed_card(self.before, self.scene, self.stacked)):
             return change
         if self.before and self.scene.outage:
             return not_restored(self.before, self._after, self.scene.outage)
@@ -90,9 +94,18 @@ class Diagnosis:
             return self._card_not_shown()
         if self._extra_cards and (doubled := self._doubled_hand()):
             return self._more_after_double(doubled)
+        if self._may_be_unturned_natural():
+            return hole_card_never_shown(self._after)
         if position.waiting and not self.nearest.pending and len(position.hands) == len(self._after.hands):
             return self._decision_taken()
         return self._nothing_fits()
+
+    def _may_be_unturned_natural(self) -> bool:
+        """Whether the round ended unplayed, as it would if the dealer's hole card made a natural."""
+        after = self._after
+        unplayed = not set(self._position.actions) & set(PLAYS) and after.fresh_deal
+        ended = after.phase is not Phase.DECISION and self._position.waiting
+        return unplayed and ended and after.up is not None and hands.value(after.up) in (1, 10)
 
     def _doubled_hand(self) -> Hand | None:
         """A doubled hand that has grown, or is being played on."""
@@ -137,9 +150,9 @@ class Diagnosis:
 
     def _decision_taken(self) -> Breach:
         position = self._position
-        observed = (
-            f"{listed(self._extra_cards)} drawn unasked" if self._extra_cards else "the hand ended for the player"
-        )
+        observed = "the hand ended for the player"
+        if self._extra_cards:
+            observed = f"{listed(self._extra_cards)} drawn unasked"
         context = self._situation(position.hand)
         if position.stage is Stage.INSURANCE:
             return self._breach(INSURANCE, context, "the player's answer to the offer", "play going on without it")

@@ -49,6 +49,12 @@ class Evidence:
         return [last, *(scene.view for scene in self.clearing if not new_cards(scene.view, last))]
 
     @property
+    def results_at_rest(self) -> list[View]:
+        """Those on which nothing more was to come: the idle ones, or else the last."""
+        results = self.results
+        return [view for view in results if view.phase is Phase.IDLE] or results[-1:]
+
+    @property
     def lingering(self) -> list[Scene[View]]:
         """The later screens that plainly show this round's table. An attract screen's sample round is not one."""
         final = self.results[-1]

@@ -40,12 +40,16 @@ def _pressed_by_its_word(profile: Profile, action: Action) -> bool:
 def crossed_wires(round: Round[View], profile: Profile, habits: Collection[str], explain: Explain) -> Iterator[Course]:
     """For each button that has not yet worked in the run, the courses in which it did what another should."""
     pressed = {press.button for scene in round.scenes for press in scene.presses}
-    wired = [action for action in ACTIONS if action in profile.buttons]
+    lit = {lamp for scene in round.scenes for lamp in scene.view.still.lit}
+    # Of two courses that fit as well, the first is reported.
+    wired = sorted((action for action in ACTIONS if action in profile.buttons), key=lambda action: action not in lit)
     for button in wired:
         if button not in pressed or has_worked(button) in habits or _pressed_by_its_word(profile, button):
             continue
         for other in wired:
-            for course in explain(round, {button: other}) if other != button else ():
+            if other == button:
+                continue
+            for course in explain(round, {button: other}):
                 if _is_sound(course) and other in course.record.actions:
                     reason = f"{button} was pressed, and the screens fit a press of {other}; check the wiring"
                     course.notes.doubt(reason, Cause.CONTRADICTED)

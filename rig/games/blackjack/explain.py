@@ -49,7 +49,8 @@ class Explainer:
 
     def courses(self) -> list[Course]:
         """Each legal game that fits; or, if none does, one course that says where the explanation breaks."""
-        if obstacle := deck.joker([scene.view for scene in self._round.scenes]) or self._unreadable():
+        views = [scene.view for scene in (*self._round.scenes, *self._round.lingering)]
+        if obstacle := deck.joker(views) or self._unreadable():
             return [self._broken(obstacle)]
         if change := self._change_outside_play():
             return [self._broken(change)]
@@ -100,7 +101,7 @@ class Explainer:
             if lost or (being_dealt and missing(earlier.view.player_cards, later.view.player_cards)):
                 if len(earlier.view.dealer.named) > 1 and later.view.phase is Phase.DECISION and not later.outage:
                     return dealer.exposed_hole_card([earlier.view, later.view], self.profile.rules)
-                return changed_card(earlier.view, later)
+                return changed_card(earlier.view, later, self._round.stacked)
         return None
 
     def _legs(self) -> list[Leg]:
@@ -117,8 +118,8 @@ class Explainer:
 
     def _dealers_hands(self) -> list[tuple[str, ...]]:
         possible = dealer.possible_hands(self.evidence.views, self.profile.rules, self.habits)
-        stacked = self._round.plan.deck if self._round.plan else ()
-        ups = [card for card, seat in zip(stacked, deal_order(self.profile.rules), strict=False) if seat == "D"]
+        dealt = zip(self._round.stacked, deal_order(self.profile.rules), strict=False)
+        ups = [card for card, seat in dealt if seat == "D"]
         return [hand for hand in possible if not missing(hand[:1], ups[:1])] or possible
 
     def _table(self, dealers_hand: Sequence[str]) -> Table:
@@ -141,7 +142,7 @@ class Explainer:
         ):
             course = self._broken(Doubt(Cause.UNREAD, END_UNSEEN))
         else:
-            course = self._broken(Diagnosis(table, before, leg.scene, dead_end.nearest).cause())
+            course = self._broken(Diagnosis(table, before, leg.scene, dead_end.nearest, self._round.stacked).cause())
         if dead_end.leg:
             entries = timeline(self.evidence, table, _shown(legs, dead_end.nearest), finished=False)
             course.moments = [entry.moment for entry in entries]

@@ -41,9 +41,11 @@ class Blackjack:
         # One card that is swapped for another is a fault or a misreading, and cards that only go are being cleared.
         if not new_cards(earlier, later) or len(new_cards(later, earlier)) < 2:
             return False
-        # A bust split hand may be cleared away as the next one is dealt to.
-        in_split = len(earlier.hands) > 1 and (earlier.phase is Phase.DECISION or len(earlier.dealer.named) < 2)
-        return not in_split or bool(missing(earlier.dealer.named, later.dealer.named))
+        if missing(earlier.dealer.named, later.dealer.named):
+            return True
+        # A bust split hand may be cleared away as the next one is dealt to, or as the dealer plays.
+        in_play = earlier.phase is Phase.DECISION or len(earlier.dealer.named) < 2
+        return not (in_play and (len(earlier.hands) > 1 or not later.hands))
 
     def explain(self, round: Round[View], bet: Decimal, habits: frozenset[str]) -> list[Course]:
         shown = sorting_habits([scene.view for scene in round.scenes if scene.view.cards])

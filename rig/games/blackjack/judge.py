@@ -119,6 +119,7 @@ class Judge:
         in_play = [scene.view for scene in (*evidence.dealing, *evidence.playing)]
         if evidence.finished:
             in_play.pop()
+            in_play += [view for view in evidence.results if view not in evidence.results_at_rest]
         totals.check_totals_in_play(course, in_play, self.dealers_hand, [self._first_cards, *self._players_hands])
         deck.check_copies(course.notes, rules, [*self.dealers_hand, *self._players_cards], evidence.views)
 
@@ -163,15 +164,14 @@ class Judge:
         course.final, course.payout = results[-1], game.payout()
         dealer.check_draws(course, rules, game.dealer, game.player, game.choices)
         dealer.check_order_is_known(course, game.dealer, results[-1], self.habits)
-        totals.check_final_totals(course, [view for view in results if view.phase is Phase.IDLE] or results[-1:])
+        totals.check_final_totals(course, self.evidence.results_at_rest)
         messages.check_result_messages(course, messages.Outcome(game), said)
         self._check_lingering(course, game)
         cases.note_game(course.notes, game, [view for view in self.evidence.views if view.phase is Phase.DECISION])
         cases.note_presses(course.notes, self._round)
-        plan = self._round.plan
-        if plan and plan.deck and course.notes.clean:
-            drawn = self._position.drawn
-            stacked = deck.Stacked(rules, plan.deck, self._first_cards, drawn, game.dealer, results[-1], interrupted)
+        if self._round.stacked and course.notes.clean:
+            order, drawn = self._round.stacked, self._position.drawn
+            stacked = deck.Stacked(rules, order, self._first_cards, drawn, game.dealer, results[-1], interrupted)
             stacked.check(course, self.habits)
 
     def _check_lingering(self, course: Course, game: FinishedGame) -> None:
@@ -180,7 +180,7 @@ class Judge:
         for scene in self.evidence.lingering:
             view = scene.view
             if new_cards(final, view):
-                course.notes.add(changed_card(final, scene) or late_card(final, view))
+                course.notes.add(changed_card(final, scene, self._round.stacked) or late_card(final, view))
                 return
             if not course.wrong_table:
                 totals.check_totals(course, view)

@@ -7,15 +7,8 @@ from itertools import pairwise
 from rig.cabinet.round import Scene, without
 from rig.cabinet.still import Phase
 from rig.games.blackjack.view import Seat, View
-from rig.judging.agreement import pictures_differ
 from rig.judging.cards import FIRM, missing, same_card
 from rig.schema.cards import BACK, UNREAD, has_rank
-
-
-def really_differ(a: Seat, a_place: int, b: Seat, b_place: int) -> bool:
-    """Whether two readings are of different cards, and not one index read two ways."""
-    firm = min(a.confidences[a_place], b.confidences[b_place]) >= FIRM
-    return firm and pictures_differ(a.pictures[a_place], b.pictures[b_place])
 
 
 def new_cards(earlier: View, later: View) -> list[str]:
@@ -58,8 +51,8 @@ def _filled(seat: Seat, other: Seat, sorts: bool) -> Seat:
             continue
         if ours == UNREAD or (has_rank(ours) and "?" in ours):
             cards[place], confidences[place] = theirs, other.confidences[place]
-        elif has_rank(ours) and "?" not in theirs and not really_differ(seat, place, other, place):
-            # One index was read with two suits, so neither can be relied on.
+        elif has_rank(ours) and "?" not in theirs and min(seat.confidences[place], other.confidences[place]) < FIRM:
+            # One index was read with two suits, not both firmly, so neither can be relied on.
             cards[place], confidences[place] = theirs, 0.0
     return replace(seat, cards=tuple(cards), confidences=tuple(confidences))
 
