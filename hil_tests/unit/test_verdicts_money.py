@@ -147,8 +147,9 @@ def test_a_bet_taken_twice_in_a_watch_is_laid_to_its_own_round(tmp_path, before,
 def test_a_watch_fails_a_fall_that_comes_with_the_result(tmp_path):
     class TakesMoreAtTheEnd(Game):
         def stand(self):
-            self.memory.credit -= 50
+            if not self.memory.past:
+                self.memory.credit -= 30
             super().stand()
 
-    result = Bench(tmp_path, logic=TakesMoreAtTheEnd).watch_person(LOSS, LOSS)
-    assert (verdicts(result), clauses(result)) == (["fail", "fail"], {"sd.4"})
+    result = Bench(tmp_path, logic=TakesMoreAtTheEnd).watch_person(LOSS, WIN)
+    assert (verdicts(result), clauses(result)) == (["fail", "pass"], {"sd.4"})

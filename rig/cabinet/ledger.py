@@ -93,11 +93,15 @@ class Account:
     last_paid: Decimal = ZERO
 
     @property
-    def rank(self) -> tuple[int, list[int]]:
-        """The lower the better. In a tie, the account that explains more rounds before each fault comes first."""
+    def rank(self) -> tuple[int, list[int], int]:
+        """The lower the better.
+
+        A tie goes to the account that explains more rounds before each fault, and then to that with fewer choices.
+        """
         faulty = [posting.round.number for posting in self.postings if posting.course.breaches]
         faulty += [discrepancy.round for discrepancy in self.discrepancies if isinstance(discrepancy.note, Breach)]
-        return self.weight, [-number for number in sorted(faulty)]
+        choices = sum(len(posting.course.record.actions) for posting in self.postings)
+        return self.weight, [-number for number in sorted(faulty)], choices
 
     @property
     def outlook(self) -> object:
