@@ -139,6 +139,25 @@ def test_undo_takes_back_an_entry():
     assert judged([*events[:place], slip[0], *events[place:]]).verdict != "pass"
 
 
+def test_an_undo_that_both_the_keypad_and_the_log_give_takes_back_one_entry():
+    events = played(match(KICKER))
+    place, entry = next((n, e) for n, e in enumerate(events) if e.event == "entry" and e.word == "raise")
+    slip = [
+        Entry(t=entry.t, source=source, **fields)
+        for fields in ({"word": "fold", "seat": 1}, {"word": "undo"})
+        for source in ("keypad", "log")
+    ]
+    assert judged([*events[: place + 1], *slip, *events[place + 1 :]]).verdict == "pass"
+
+
+def test_undo_takes_back_a_late_entry_and_not_the_next_hands_blind():
+    events = played(match(KICKER, TAKEN))
+    place = [n for n, e in enumerate(events) if e.event == "entry" and e.word == "blind"][3] + 1
+    t = events[place - 1].t
+    slip = [Entry(t=t, word="award", seat=2, amount=Decimal(40)), Entry(t=t, word="undo")]
+    assert judged([*events[:place], *slip, *events[place:]]).verdict == "pass"
+
+
 def test_a_log_that_repeats_the_keypad_counts_once():
     events = []
     for event in played(match(KICKER, TAKEN)):

@@ -73,6 +73,7 @@ def test_a_camera_that_does_not_come_back_is_a_rig_error(openings, message):
 
 def test_a_streams_password_stays_out_of_messages():
     assert public_name("rtsp://admin:s3cret@cam.test/live?token=x") == "rtsp://cam.test/live"
+    assert public_name("rtsp://admin:s3/cr?et@cam.test/live") == "rtsp://cam.test/live"
 
 
 @pytest.fixture

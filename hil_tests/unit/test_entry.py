@@ -95,3 +95,11 @@ def test_each_summary_is_the_first_sentence_of_its_commands_own_help(rig, words,
 def test_a_mistyped_command_is_bad_usage_and_gets_a_suggestion(rig, typed, meant):
     ran = rig(*typed.split())
     assert (ran.code, f"Did you mean '{meant}'?" in ran.err) == (2, True)
+
+
+def test_a_closed_output_does_not_exit_as_a_failed_machine():
+    reader, writer = os.pipe()
+    os.close(reader)
+    ran = subprocess.run([sys.executable, "-m", "rig", "faults"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert ran.returncode == 4

@@ -1,5 +1,6 @@
 import json
 import shutil
+from decimal import Decimal
 from xml.etree import ElementTree
 
 import pytest
@@ -8,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from hil_tests.clear_view import Bench
 from hil_tests.console.browser import launch
 from rig.errors import InputError
+from rig.schema.result import RoundResult
 from rig.stations import CABINET, read_journal
 
 NAME = '<img src=x onerror="document.title=1"> & \x01'
@@ -77,3 +79,8 @@ def test_a_changed_frame_is_refused_by_replay(rig, run, tmp_path):
     ran = rig("replay", "copy")
     assert ran.code == 2
     assert "changed since it was recorded" in ran.err
+
+
+def test_a_stored_amount_with_three_decimals_reads_back():
+    round = RoundResult(round=1, name="", t=0, verdict="pass", returned=Decimal("1.125"))
+    assert RoundResult.model_validate_json(round.model_dump_json()).returned == Decimal("1.125")

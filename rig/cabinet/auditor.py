@@ -14,7 +14,7 @@ from rig.cabinet.recall import check_recall
 from rig.cabinet.round import Round, View
 from rig.cabinet.tracker import Tracker
 from rig.cabinet.verdict import notes_on, summary_of
-from rig.judging.notes import Notes
+from rig.judging.notes import Cause, Notes
 from rig.judging.scoreboard import Scoreboard, with_notes
 from rig.judging.trials import Trial, score_trials
 from rig.schema.journal import Ending, HelpPage, Resume, Stamp, Timed
@@ -30,6 +30,7 @@ class Auditor(Generic[V]):
         self._tracker = Tracker(game)
         self._ledger = Ledger(start.people_add_money)
         self._habits: set[str] = set()
+        """Those that the run has shown so far, each as a sentence that its module names. Not the profile's."""
         self._last_courses: Sequence[Course] = ()
         self._finals: deque[View | None] = deque(maxlen=game.profile.habits.recall_games)
         self._suspicions: list[tuple[int, Suspicion]] = []
@@ -151,7 +152,8 @@ class Auditor(Generic[V]):
             self._habits |= course.proves
         if round.number == self._first_round and not round.before and not round.dealt_by_rig:
             cut = "began" if round.number == 1 else "was cut short"
-        if round.plan and round.plan.closing and not notes.breaches:
+        contradicted = any(doubt.cause is Cause.CONTRADICTED for doubt in notes.doubts)
+        if round.plan and round.plan.closing and not (notes.breaches or contradicted):
             self._uncounted += 1
         elif cut and notes.doubts and not notes.breaches:
             self._uncounted += 1

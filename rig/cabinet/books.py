@@ -55,6 +55,8 @@ class CreditReading:
     deal_pressed: bool = False
     credit_added: bool = False
     cashed_out: bool = False
+    after_break: bool = False
+    """Someone may have used the machine unseen, just before it."""
 
     @property
     def credit(self) -> Decimal:
@@ -105,6 +107,7 @@ class Books:
             return replace(self, playing=None, unproved=(*self.unproved, self.playing))
         not_yet_taken = payout.staked - self.taken
         if self.taking is not Taking.AT_END:
+            # The bet itself has gone by now, whether or not that was seen.
             not_yet_taken = min(not_yet_taken, payout.staked - payout.stakes[0])
         return replace(
             self,
@@ -187,7 +190,8 @@ class Books:
     def _owing(self, owed: Decimal, reading: CreditReading) -> "Books":
         """The books once this much is seen to be outstanding. A meter on its way never turns back."""
         paying = self.paying
-        if self.lagging and _up_to(owed) != self.owed:
+        meter_moved = _up_to(owed) != self.owed
+        if self.lagging and meter_moved:
             paying = Paying.LATE
         if owed:
             lagging = self.lagging or reading.view.phase is Phase.IDLE

@@ -52,7 +52,7 @@ def serve_bridge(bench_file: Path) -> Iterator[Bridge]:
 
 
 def _tcp_port(bench_file: Path, bench: Bench) -> int:
-    if bench.actuator:
+    if bench.actuator and bench.actuator.port.startswith(_LOOPBACK):
         digits = bench.actuator.port.removeprefix(_LOOPBACK)
         if digits.isdecimal() and int(digits) <= _HIGHEST_PORT:
             return int(digits)

@@ -186,5 +186,5 @@ class Controls(Generic[V]):
         """This screen or, if it is bare, the last one with cards that the machine showed on its way here."""
         if view.cards or view.phase is not Phase.IDLE:
             return view
-        passed = [self._game.view(still) for still in self.observer.passed]
+        passed = [self._game.view(still) for still in self.observer.transient_stills]
         return next((earlier for earlier in reversed(passed) if earlier.cards), view)

@@ -11,7 +11,7 @@ from rig.judging.notes import Breach, Cause, Doubt, Remark
 from rig.schema.money import ZERO, show
 from rig.schema.result import Exhibit
 
-SMALLEST_COIN, SMALLEST_BILL = Decimal("0.05"), Decimal(1)
+SMALLEST_COIN, SMALLEST_BANKNOTE = Decimal("0.05"), Decimal(1)
 CREDIT, BET, WIN = "meters.credit", "meters.bet", "meters.win"
 OPENING_UNKNOWN = "the credits before the round are not known"
 PAY_UNSEEN = "the winnings were not seen to reach the credit meter"
@@ -22,7 +22,7 @@ class Discrepancy:
     round: int
     note: Breach | Doubt | Remark
     wrong_pay: bool = False
-    passing: bool = False
+    transient: bool = False
     """One screen was wrong, and the meter then went on as if it had not been."""
 
 
@@ -110,7 +110,7 @@ class Mismatch:
             yield self._in_play()
         else:
             yield from self._after_play()
-        yield Correction(self.books, (self._passing_error(),))
+        yield Correction(self.books, (self._transient_error(),))
 
     def transfers(self) -> Iterator[Correction]:
         """The books if the change since the last reading was all money put in or taken out, with a pay still to come."""
@@ -139,14 +139,14 @@ class Mismatch:
             return books.balance - books.stakes_on_meter(self.reading)
         return books.balance
 
-    def _passing_error(self) -> Discrepancy:
+    def _transient_error(self) -> Discrepancy:
         expected, shown = self._expected(), self.reading.credit
         context = "the credits on one screen, which the next reading puts right"
         note: Breach | Doubt = Breach(PAYOUT, context, show(expected), show(shown), self._exhibits)
         if _one_digit_apart(shown, expected) or _one_digit_apart(shown, self.previous.credit):
             reason = f"the credits read {show(shown)} on one screen, where {show(expected)} fits the next reading"
             note = Doubt(Cause.CONTRADICTED, f"{reason}; one digit may have been misread")
-        return Discrepancy(self.reading.round, note, passing=True)
+        return Discrepancy(self.reading.round, note, transient=True)
 
     def _in_play(self) -> Correction:
         books, reading = self.books, self.reading
@@ -164,18 +164,19 @@ class Mismatch:
         return Correction(corrected, self._at_deal(expected, excess))
 
     def _at_deal(self, expected: Decimal, excess: Decimal) -> tuple[Discrepancy, ...]:
+        """What to say of a round's first reading: an innocent cause, else the last pay, else this bet."""
         books, reading = self.books, self.reading
         assert books.balance is not None
         bet = reading.stakes[0]
         if books.arrears is Arrears.POSSIBLE and excess > 0:
             return doubts_on(books.unproved, PAY_UNSEEN)
         earlier_game = books.arrears is not Arrears.NONE and (excess > 0 or books.taking is Taking.AT_END)
-        # Less than that may be a bet that was not taken in full.
-        bill = excess > bet and excess % SMALLEST_BILL == 0 and not books.unproved
-        if bill and reading.driven and not earlier_game:
+        # A smaller excess may be a bet that was not taken in full.
+        banknote = excess > bet and excess % SMALLEST_BANKNOTE == 0 and not books.unproved
+        if banknote and reading.driven and not earlier_game:
             return self._transfer(excess)
-        coins = reading.driven and self._someone_could_move(excess)
-        if earlier_game or bill or coins or self.unread_between:
+        people_may_have_added = reading.driven and self._someone_could_move(excess)
+        if earlier_game or banknote or people_may_have_added or self.unread_between:
             reason = f"the credits went from {show(books.balance)} to {show(books.balance + excess)} unseen"
             return (*doubts_on(books.unproved, PAY_UNSEEN), *self._noted(Doubt(Cause.UNREAD, reason)))
         if books.unproved:
@@ -238,7 +239,7 @@ class Mismatch:
         if previous.view.phase is Phase.IDLE or previous.round != reading.round or self.unread_between:
             return Remark(f"{_movement(change)} between rounds")
         context = f"{_movement(change)} as the round ended"
-        if _coins_make(change) or reading.credit < SMALLEST_BILL:
+        if _coins_make(change) or reading.credit < SMALLEST_BANKNOTE:
             return Doubt(Cause.UNREAD, f"{context}, which may have been a person's doing")
         return Breach(PAYOUT, context, show(reading.credit - change), show(reading.credit), self._exhibits)
 

@@ -88,7 +88,7 @@ class Observer:
         """The time of the latest frame."""
         self.still: Still | None = None
         """The last still that was journalled."""
-        self.passed: list[Still] = []
+        self.transient_stills: list[Still] = []
         """The busy stills that were journalled on the way to the last one at which the machine waited."""
         self._camera = camera
         self._reader = reader
@@ -100,7 +100,7 @@ class Observer:
         self._lamps_by_colour = not any(lamp.text for lamp in self._profile.options.values())
         self._still_numbers = count(1)
         self._busy_stills = 0
-        self._passing: list[Still] = []
+        self._stills_on_the_way: list[Still] = []
         self._blind_seconds = 0.0
         self._lost_at: float | None = None
 
@@ -283,11 +283,11 @@ class Observer:
             self._busy_stills += 1
             if is_new and self._busy_stills <= MOST_BUSY_STILLS:
                 self.still = self._journal(readings)
-                self._passing.append(self.still)
+                self._stills_on_the_way.append(self.still)
             return None
         self._busy_stills = 0
         if is_new:
-            self.passed, self._passing = self._passing, []
+            self.transient_stills, self._stills_on_the_way = self._stills_on_the_way, []
         if is_new or wait.needs_still:
             self.still = self._journal(readings)
             return self.still

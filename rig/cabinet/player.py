@@ -200,7 +200,8 @@ class Player(Generic[V]):
         if steps and (action := steps[0].action):
             if answer := tactic.prelude(view, action):
                 return Step(answer, answer)
-            if steps[0].unlit == tactic.available(view, action):
+            expects_lit = not steps[0].unlit
+            if tactic.available(view, action) != expects_lit:
                 text = f"the script's {steps[0].text} did not fit what was lit; the strategy played on"
                 self._record(OffScript(t=self.observer.t, text=text))
                 steps[:] = [step for step in steps if not step.action]

@@ -81,6 +81,7 @@ class Timing(Model):
 class Habits(Model):
     fixed_bet: Bet | None = None
     stakes_taken: Literal["at-once", "at-end"] = "at-once"
+    """Only so that older profiles load. The ledger learns when stakes are taken."""
     start_up: tuple[str, ...] = ()
     wake: tuple[str, ...] | None = None
     help_pages: int = Field(default=1, ge=1, le=30)

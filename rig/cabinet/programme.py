@@ -55,7 +55,7 @@ class Programme:
             return self.script.length if self.rounds is None else min(self.script.length, self.rounds)
         return None if self.cover else self.rounds
 
-    def run(self, player: Player[Any], progress: Progress, paused: Callable[[], bool] = bool) -> Outcome:
+    def run(self, player: Player[Any], progress: Progress, paused: Callable[[], bool] = lambda: False) -> Outcome:
         """Play until the programme or a limit says to stop."""
         player.limit_spending(self.most_staked, (self.after and self.after.at_stake) or ZERO)
         player.rounds_played = progress.begun()

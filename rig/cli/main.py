@@ -59,6 +59,9 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         app(arguments, prog_name="rig")
     except SystemExit as done:
+        # typer and rich exit 1 when their output is closed, which would say that the machine failed.
+        if isinstance(done.__context__, BrokenPipeError):
+            return RIG_ERROR
         return int(done.code or 0)
     except InputError as error:
         _complain(f"error: {error}")

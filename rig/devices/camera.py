@@ -155,7 +155,7 @@ class ScreenCapture:
 
 def public_name(source: str) -> str:
     """Without the password that a stream's address may hold."""
-    return re.sub(r"//[^/]*@", "//", source).partition("?")[0]
+    return re.sub(r"//.*@", "//", source).partition("?")[0]
 
 
 def is_film(source: str) -> bool:

@@ -20,21 +20,25 @@ def missing(cards: Sequence[str], among: Sequence[str]) -> list[str]:
 
     >>> missing(["8?", "8S", "8H", "TD"], ["8S", "8C"])
     ['8H', 'TD']
+    >>> missing(["8?", "8S"], ["8?", "8H"])
+    []
     """
     others = list(among)
     inexact = []
     for card in cards:
-        if card in others:
+        if card in others and "?" not in card:
             others.remove(card)
         else:
             inexact.append(card)
-    absent = []
-    for card in inexact:
+    if not inexact or not others:
+        return inexact
+    # A card with a suit has fewer matches than one without, so it chooses first.
+    absent = list(inexact)
+    for card in sorted(inexact, key=lambda card: "?" in card):
         match = next((other for other in others if same_card(card, other)), None)
         if match:
             others.remove(match)
-        else:
-            absent.append(card)
+            absent.remove(card)
     return absent
 
 

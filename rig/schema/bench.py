@@ -16,7 +16,7 @@ Quad = tuple[Point, Point, Point, Point]
 """Top left, top right, bottom right, bottom left."""
 
 LEAST_SIZE = 10 * 10**6
-_SIZE = re.compile(r"(?P<number>\d{1,6}(?:[.,]\d{1,2})?) *(?P<unit>[MGT]i?)B?", re.IGNORECASE)
+_SIZE = re.compile(r"(?P<number>\d{1,12}(?:[.,]\d{1,2})?) *(?P<unit>[MGT]i?)B?", re.IGNORECASE)
 _BYTES = {"M": 10**6, "G": 10**9, "T": 10**12, "MI": 2**20, "GI": 2**30, "TI": 2**40}
 
 

@@ -9,7 +9,7 @@ from rig.schema.base import Model
 from rig.schema.bench import Corners, Quad
 from rig.schema.cards import Cards
 from rig.schema.format1_readings import migrate_glimpse
-from rig.schema.money import Amount
+from rig.schema.money import StoredAmount
 from rig.schema.reading import Reading
 
 JOURNAL_FORMAT: Final = 2
@@ -173,7 +173,7 @@ class Plan(Timed):
     """Dealt only to see the last round's winnings, on a machine that shows them late."""
     step: int | None = None
     """Its place in the programme, from 0."""
-    at_stake: Amount | None = None
+    at_stake: StoredAmount | None = None
     """The most that the run can have staked by the end of this round."""
 
 

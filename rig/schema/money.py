@@ -83,6 +83,8 @@ def _positive(amount: Decimal) -> Decimal:
 
 
 Amount = Annotated[Decimal, BeforeValidator(parse_amount), PlainSerializer(show, when_used="json")]
+StoredAmount = Annotated[Decimal, AfterValidator(tidy), PlainSerializer(show, when_used="json")]
+"""One that the rig wrote itself, so that 1.125 has no thousands in it."""
 Unit = Annotated[Amount, AfterValidator(_positive)]
 Bet = Annotated[Decimal, BeforeValidator(parse_bet), PlainSerializer(show, when_used="json")]
 Cap = Annotated[Decimal | None, BeforeValidator(_parse_cap)]

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, SerializeAsAny
 from rig.schema.base import Model
 from rig.schema.bench import Quad
 from rig.schema.journal import Trouble
-from rig.schema.money import Amount
+from rig.schema.money import StoredAmount
 
 Verdict = Literal["pass", "fail", "inconclusive", "rig-error"]
 EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "inconclusive": 3, "rig-error": 4}
@@ -49,17 +49,17 @@ class RoundResult(Model):
     verdict: Literal["pass", "fail", "inconclusive"]
     reasons: tuple[str, ...] = ()
     stacked: bool = False
-    bet: Amount | None = None
-    opening: Amount | None = None
+    bet: StoredAmount | None = None
+    opening: StoredAmount | None = None
     dealt: tuple[str, ...] = ()
     """The player's first two cards and the dealer's up card."""
     hands: tuple[tuple[str, ...], ...] = ()
     dealer: tuple[str, ...] = ()
     actions: tuple[str, ...] = ()
     story: str = ""
-    staked: Amount | None = None
-    returned: Amount | None = None
-    metered: dict[str, Amount] | None = None
+    staked: StoredAmount | None = None
+    returned: StoredAmount | None = None
+    metered: dict[str, StoredAmount] | None = None
     """What the round should add to the coin-in, coin-out and games meters."""
     frame: str | None = None
 

@@ -26,6 +26,7 @@ class _Flash(WriteSingleCoilRequest):
     """Function 05 with a time where the standard has on or off."""
 
     def x_encode(self) -> bytes:
+        """pymodbus calls this for the request's body."""
         return struct.pack(">HH", self.address, self.count)
 
 

@@ -11,7 +11,7 @@ from rig.games.blackjack.clauses import DOUBLE, INSURANCE, NATURAL, PLAY, SPLIT,
 from rig.games.blackjack.dealer import hole_card_never_shown
 from rig.games.blackjack.hands import PLAYS
 from rig.games.blackjack.position import Hand, Position, Stage, Table
-from rig.games.blackjack.search import Path
+from rig.games.blackjack.search import Route
 from rig.games.blackjack.settings import ACTIONS
 from rig.games.blackjack.view import View
 from rig.judging.cards import listed, missing
@@ -26,7 +26,7 @@ class Diagnosis:
     """The last screen that was explained."""
     scene: Scene[View]
     """The one that was not."""
-    nearest: Path
+    nearest: Route
     stacked: Sequence[str]
     """The order of the deck, if it is known."""
 

@@ -93,8 +93,8 @@ def exposed_hole_card(views: Sequence[View], rules: Rules, doubled: bool = False
         if decides or draws:
             context = "the dealer's hand while the player decides"
             exhibits = view.still.exhibits(view.dealer.region)
-            said = rules.base == "surrender-deluxe"
-            return Breach(PLAY, context, "one card face up", listed(view.dealer.named), exhibits, said)
+            in_rule_text = rules.base == "surrender-deluxe"
+            return Breach(PLAY, context, "one card face up", listed(view.dealer.named), exhibits, in_rule_text)
     return None
 
 
@@ -129,17 +129,19 @@ def check_draws(
     for count in range(2, len(dealer) + 1):
         held, drew = dealer[:count], count < len(dealer)
         points = f"soft {hands.total(held)}" if hands.is_soft(held) else str(hands.total(held))
-        said = points != "soft 17" or in_text(rules, "dealer_hits_soft_17")
+        in_rule_text = points != "soft 17" or in_text(rules, "dealer_hits_soft_17")
         context = f"the dealer has {listed(held)} ({points})"
         if drew and not hands.dealer_draws(rules, held):
             # South Dakota's text says when the dealer must draw, and not when to stop.
-            said = said and rules.base != "sd-blackjack"
+            in_rule_text = in_rule_text and rules.base != "sd-blackjack"
             course.wrong_table.append(
-                Breach(DEALER, context, "no more cards", f"{dealer[count]} drawn", exhibits, said)
+                Breach(DEALER, context, "no more cards", f"{dealer[count]} drawn", exhibits, in_rule_text)
             )
             return
         if live and not drew and hands.dealer_draws(rules, held):
-            course.wrong_table.append(Breach(DEALER, context, "another card", f"a stand on {points}", exhibits, said))
+            course.wrong_table.append(
+                Breach(DEALER, context, "another card", f"a stand on {points}", exhibits, in_rule_text)
+            )
             return
         if live and points == "soft 17":
             course.notes.cases.add("dealer-soft-17")

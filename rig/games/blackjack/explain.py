@@ -19,7 +19,7 @@ from rig.games.blackjack.offers import was_lit
 from rig.games.blackjack.position import ANSWERS, Table
 from rig.games.blackjack.presses import attempts
 from rig.games.blackjack.profile import Profile
-from rig.games.blackjack.search import DeadEnd, Leg, Path, Search
+from rig.games.blackjack.search import DeadEnd, Leg, Route, Search
 from rig.games.blackjack.settings import Action
 from rig.games.blackjack.sightings import unread_seat
 from rig.games.blackjack.timeline import Shown, timeline
@@ -63,9 +63,9 @@ class Explainer:
             if isinstance(found, DeadEnd):
                 broken.append(self._dead_end(table, legs, found))
                 continue
-            for path in found:
+            for route in found:
                 courses.append(
-                    Judge(self.profile, self.habits, self.evidence, table, dealers_hand, _shown(legs, path)).course()
+                    Judge(self.profile, self.habits, self.evidence, table, dealers_hand, _shown(legs, route)).course()
                 )
         return courses or broken[:1]
 
@@ -133,8 +133,8 @@ class Explainer:
         )
 
     def _dead_end(self, table: Table, legs: Sequence[Leg], dead_end: DeadEnd) -> Course:
-        leg = legs[dead_end.leg]
-        before = legs[dead_end.leg - 1].scene.view if dead_end.leg else None
+        leg = legs[dead_end.leg_index]
+        before = legs[dead_end.leg_index - 1].scene.view if dead_end.leg_index else None
         if (
             leg.last
             and not self.evidence.shows_result(self.profile)
@@ -143,14 +143,14 @@ class Explainer:
             course = self._broken(Doubt(Cause.UNREAD, END_UNSEEN))
         else:
             course = self._broken(Diagnosis(table, before, leg.scene, dead_end.nearest, self._round.stacked).cause())
-        if dead_end.leg:
+        if dead_end.leg_index:
             entries = timeline(self.evidence, table, _shown(legs, dead_end.nearest), finished=False)
             course.moments = [entry.moment for entry in entries]
         return course
 
 
-def _shown(legs: Sequence[Leg], path: Path) -> Shown:
-    return list(zip((leg.scene for leg in legs), path.shown, strict=False))
+def _shown(legs: Sequence[Leg], route: Route) -> Shown:
+    return list(zip((leg.scene for leg in legs), route.shown, strict=False))
 
 
 def _is_on_the_way(view: View, later: View) -> bool:

@@ -34,7 +34,7 @@ class Leg:
 
 
 @dataclass(frozen=True)
-class Path:
+class Route:
     """One way through the screens so far."""
 
     position: Position
@@ -46,16 +46,16 @@ class Path:
     unlit: frozenset[str] = frozenset()
     """The lamps, if this very position was on a screen."""
 
-    def moved(self, position: Position, pending: tuple[Attempt, ...]) -> "Path":
-        return Path(position, self.shown, pending)
+    def moved(self, position: Position, pending: tuple[Attempt, ...]) -> "Route":
+        return Route(position, self.shown, pending)
 
 
 @dataclass(frozen=True)
 class DeadEnd:
     """No legal game comes to this leg's screen."""
 
-    leg: int
-    nearest: Path
+    leg_index: int
+    nearest: Route
     """The way that came closest."""
 
 
@@ -90,77 +90,77 @@ class Search:
         """`asks_unseen` says that the profile has no lamp by which an offer of insurance would show."""
         self._table, self._asks_unseen = table, asks_unseen
 
-    def run(self, legs: Sequence[Leg]) -> list[Path] | DeadEnd:
-        """Every path through all the legs, or the place where the last of them ends."""
-        paths = [Path(position) for position in openings(legs[0].scene.view)]
+    def run(self, legs: Sequence[Leg]) -> list[Route] | DeadEnd:
+        """Every route through all the legs, or the place where the last of them ends."""
+        routes = [Route(position) for position in openings(legs[0].scene.view)]
         for number, leg in enumerate(legs):
-            reached = [reachable for path in paths for reachable in self._reachable(path, leg)]
-            paths = list(dict.fromkeys(_arrived(path, leg) for path in reached if self._shows(path, leg)))
-            if not paths:
-                return DeadEnd(number, max(reached, key=lambda path: _closeness(path, leg.scene.view)))
-        return paths
+            reached = [reachable for route in routes for reachable in self._reachable(route, leg)]
+            routes = list(dict.fromkeys(_arrived(route, leg) for route in reached if self._shows(route, leg)))
+            if not routes:
+                return DeadEnd(number, max(reached, key=lambda route: _closeness(route, leg.scene.view)))
+        return routes
 
-    def _reachable(self, start: Path, leg: Leg) -> Iterator[Path]:
-        """Every path that legal moves lead to, with no cards but those that the leg's screen shows."""
+    def _reachable(self, start: Route, leg: Leg) -> Iterator[Route]:
+        """Every route that legal moves lead to, with no cards but those that the leg's screen shows."""
         start = replace(start, pending=start.pending + leg.attempts)
         queue, seen = [start], {(start.position, start.pending)}
-        for path in queue:
-            yield path
-            for later in self._moves(path, leg):
+        for route in queue:
+            yield route
+            for later in self._moves(route, leg):
                 if (later.position, later.pending) not in seen:
                     seen.add((later.position, later.pending))
                     queue.append(later)
 
-    def _moves(self, path: Path, leg: Leg) -> Iterator[Path]:
-        table, position, view = self._table, path.position, leg.scene.view
+    def _moves(self, route: Route, leg: Leg) -> Iterator[Route]:
+        table, position, view = self._table, route.position, leg.scene.view
         for later in table.machine_moves(position, lambda position: _next_cards(position, view)):
-            yield path.moved(later, path.pending)
-        if path.pending:
-            attempt, rest = path.pending[0], path.pending[1:]
-            for later in self._after(path, attempt.action):
-                yield path.moved(later, rest)
+            yield route.moved(later, route.pending)
+        if route.pending:
+            attempt, rest = route.pending[0], route.pending[1:]
+            for later in self._after(route, attempt.action):
+                yield route.moved(later, rest)
             if attempt.may_be_lost:
-                yield replace(path, pending=rest)
+                yield replace(route, pending=rest)
         elif leg.unseen_choices:
             for action in ANSWERS if position.stage is Stage.INSURANCE else PLAYS:
-                if action == "split" and not _may_have_split(path, view):
+                if action == "split" and not _may_have_split(route, view):
                     continue
-                if action not in path.unlit or action == "decline":
-                    yield from (path.moved(later, ()) for later in self._after(path, action))
+                if action not in route.unlit or action == "decline":
+                    yield from (route.moved(later, ()) for later in self._after(route, action))
 
-    def _after(self, path: Path, action: Action) -> Iterator[Position]:
+    def _after(self, route: Route, action: Action) -> Iterator[Position]:
         """An option that was wrongly lit is a finding already, so the game may go on through it."""
-        if action in path.lit or self._table.is_legal(path.position, action):
-            yield from self._table.after(path.position, action)
+        if action in route.lit or self._table.is_legal(route.position, action):
+            yield from self._table.after(route.position, action)
 
-    def _shows(self, path: Path, leg: Leg) -> bool:
-        view, stage = leg.scene.view, path.position.stage
+    def _shows(self, route: Route, leg: Leg) -> bool:
+        view, stage = leg.scene.view, route.position.stage
         if view.phase is Phase.DECISION:
             asking = self._asks_unseen or not view.still.unlit >= _known_answers(view)
-            fits = not path.pending and (stage is Stage.DECISION or (stage is Stage.INSURANCE and asking))
+            fits = not route.pending and (stage is Stage.DECISION or (stage is Stage.INSURANCE and asking))
         elif view.phase is Phase.IDLE or leg.last:
-            fits = not path.pending and stage is Stage.OVER
+            fits = not route.pending and stage is Stage.OVER
         else:
             fits = True
-        return fits and placing(path.position, view) is not None
+        return fits and placing(route.position, view) is not None
 
 
-def _may_have_split(path: Path, view: View) -> bool:
+def _may_have_split(route: Route, view: View) -> bool:
     """A hand is cleared away only after a decision on it, so some screen shows each split."""
-    cleared = [hand for hand in path.position.hands if hand.bust and missing(hand.cards, view.player_cards)]
-    return len(path.position.hands) < len(view.hands) + len(cleared)
+    cleared = [hand for hand in route.position.hands if hand.bust and missing(hand.cards, view.player_cards)]
+    return len(route.position.hands) < len(view.hands) + len(cleared)
 
 
 def _known_answers(view: View) -> set[str]:
     return {answer for answer in ANSWERS if f"options.{answer}" in view.still.lamps}
 
 
-def _arrived(path: Path, leg: Leg) -> Path:
+def _arrived(route: Route, leg: Leg) -> Route:
     view = leg.scene.view
-    position = _with_suits(path.position, view)
+    position = _with_suits(route.position, view)
     if view.phase is Phase.DECISION:
-        return Path(position, (*path.shown, position), (), view.still.lit, view.still.unlit)
-    return replace(path, position=position, shown=(*path.shown, position))
+        return Route(position, (*route.shown, position), (), view.still.lit, view.still.unlit)
+    return replace(route, position=position, shown=(*route.shown, position))
 
 
 def _with_suits(position: Position, view: View) -> Position:
@@ -199,9 +199,9 @@ def _next_cards(position: Position, view: View) -> list[str]:
     return list(dict.fromkeys(cards))
 
 
-def _closeness(path: Path, view: View) -> tuple[int, ...]:
-    position = path.position
+def _closeness(route: Route, view: View) -> tuple[int, ...]:
+    position = route.position
     cards = [card for hand in position.hands for card in hand.cards]
     strangers = len(missing(cards, view.player_cards))
     same_hands = len(position.hands) == len(view.hands)
-    return -strangers, same_hands, len(cards), -len(path.pending), position.stage
+    return -strangers, same_hands, len(cards), -len(route.pending), position.stage

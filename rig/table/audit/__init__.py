@@ -6,4 +6,7 @@
 3. Each subject's `check_` function holds those facts against the rules, and changes nothing.
 4. `judge` does steps 2 and 3 with the entries and again without, and carries the `books` on to the next hand.
 5. `auditor` adds the hands up into a result.
+
+A reading is "sure" if the reader was confident of it. A fact is "plain", "firm" or "steady" if it has been seen well
+enough, or for long enough, to accuse on; each such test says what it needs.
 """

@@ -58,7 +58,8 @@ def _plays_out(betting: Betting, entries: Sequence[Entry], mend: Callable[[Betti
             if betting.actor not in (None, waiting[0].seat):
                 mend(betting, waiting)
             entry = waiting.pop(0)
-            betting.act(entry.seat, entry.word, entry.chips)
+            if not _is_formality(entry, betting):
+                betting.act(entry.seat, entry.word, entry.chips)
     except Illegal:
         return False
     return betting.actor is None

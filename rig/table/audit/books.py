@@ -20,7 +20,7 @@ class BlindClock:
 @dataclass(frozen=True)
 class Stakes:
     initial: Decimal | None = None
-    lying: dict[int, Decimal] | None = None
+    on_table: dict[int, Decimal] | None = None
     """What each player has wagered in all."""
     placed: frozenset[int] = frozenset()
     """The seats whose wager has been in view, whether or not it could be counted."""

@@ -77,7 +77,7 @@ def _steady(case: Case, zone: str, card: TableCard) -> bool:
         return False
     if card.corners >= BOTH_INDICES:
         return True
-    rivals = (seen for still in case.hand.during for seen in still.faces(zone) or () if seen.confidence)
+    rivals = (seen for still in case.hand.during for seen in still.face_up(zone) or () if seen.confidence)
     return all(seen.card == card.card for seen in rivals if _apart(case, seen, card) < SAME_INDEX)
 
 
@@ -90,7 +90,7 @@ def _two_cards(case: Case, a: TableCard, b: TableCard) -> bool:
 
 def _duplicate(case: Case) -> Observed[str] | None:
     for still in case.hand.during:
-        cards = [(zone, card) for zone in CARD_ZONES for card in still.faces(zone) or () if card.confidence]
+        cards = [(zone, card) for zone in CARD_ZONES for card in still.face_up(zone) or () if card.confidence]
         for (zone_a, a), (zone_b, b) in combinations(cards, 2):
             if a.card != b.card:
                 continue
@@ -116,7 +116,7 @@ def _surplus_faces(case: Case) -> Observed[str] | None:
     for still in _undisturbed(case):
         for zone, most in MOST_CARDS.items():
             named = still.named(zone)
-            if len(set(named)) > most and all(_steady(case, zone, card) for card in still.faces(zone) or ()):
+            if len(set(named)) > most and all(_steady(case, zone, card) for card in still.face_up(zone) or ()):
                 return Observed(" ".join(named), case.witness(By.CAMERA, still, zone))
     return None
 
@@ -149,20 +149,20 @@ def _surplus_at_seat(case: Case, seat: int) -> Observed[str] | None:
 
 def _exchanged(case: Case, then: Still, now: Still) -> bool:
     """Whether one board card was replaced. A card that was only missed leaves a gap, or comes back."""
-    gone = [card for card in then.faces("board") or () if card.card not in now.named("board")]
+    gone = [card for card in then.face_up("board") or () if card.card not in now.named("board")]
     if len(gone) != 1 or now.t > case.hand.live[-1].t or not (then.sure("board") and now.sure("board")):
         return False
     old = gone[0]
     if any(old.card in still.named("board") for still in case.hand.during if still.t > now.t):
         return False
-    newcomers = [card for card in now.faces("board") or () if card.card not in then.named("board")]
+    newcomers = [card for card in now.face_up("board") or () if card.card not in then.named("board")]
     return any(
         _apart(case, card, old) < SAME_PLACE and min(old.corners, card.corners) >= BOTH_INDICES for card in newcomers
     )
 
 
 def _plainly_read(still: Still, zone: str) -> bool:
-    return still.sure(zone) and all(card.corners >= BOTH_INDICES for card in still.faces(zone) or ())
+    return still.sure(zone) and all(card.corners >= BOTH_INDICES for card in still.face_up(zone) or ())
 
 
 def _doubt_two_readings(case: Case, what: str, zone: str, then: Still, now: Still) -> None:

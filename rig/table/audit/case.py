@@ -99,6 +99,9 @@ class Case:
             names.append(self.hand.source)
         return " and ".join(names) or "assumed"
 
+    def rests_only_on(self, by: By, breach: Breach) -> bool:
+        return breach.source == self.source(by)
+
     def witness(self, by: By, still: Still | None, *zones: str) -> Witness:
         return Witness(self.source(by), still, zones)
 
@@ -116,6 +119,7 @@ class Case:
         self.contradicted(topic, f"{what}: the {self.hand.source} has {keyed}, and the camera shows {seen}")
 
     def lose_step(self) -> None:
+        """Let only what the camera shows within this hand fail it. The books are kept, unlike after a missed hand."""
         if self.continuity is Continuity.IN_STEP:
             self.continuity = Continuity.OUT_OF_STEP
 

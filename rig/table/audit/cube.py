@@ -40,7 +40,7 @@ def _no_challenge_missed(case: Case, challenges: Challenges, faces: list[Streak[
     books, still = case.books, faces[-1].stills[-1]
     if still.cube != books.cube.place:
         return False
-    if books.stakes.lying and still.money("wager") == books.stakes.lying:
+    if books.stakes.on_table and still.money("wager") == books.stakes.on_table:
         return True
     # To come back to the same seat it needs two challenges, and so two hands.
     at_once = len(faces) > 1 and sudden(faces[-2].stills[-1], faces[-1].stills[0])
@@ -79,15 +79,24 @@ def read_face(case: Case, challenges: Challenges, game_over: bool) -> Face:
     if not faces:
         return Face(replace(cube, face=None))
 
-    shown, still = faces[-1].value, faces[-1].stills[-1]
-    cube = replace(cube, face=shown)
     if not due:
+        # No increase is known of, so there is no number to hold the face to.
+        shown = faces[-1].value
+        cube = replace(cube, face=shown)
         if offers:
             case.unchecked.append("the cube's face: an earlier challenge may have been missed")
         may_be_unturned = bool(offers) and challenges.cube.face in (None, shown)
         if may_be_unturned:
             return Face(replace(cube, face=None))
         return Face(cube)
+    return _against_due(case, challenges, due, faces)
+
+
+def _against_due(case: Case, challenges: Challenges, due: int, faces: list[Streak[int]]) -> Face:
+    """Hold the last face to the number of increases. The books forget whichever of the two is in doubt."""
+    hand, offers = case.hand, challenges.offers
+    shown, still = faces[-1].value, faces[-1].stills[-1]
+    cube = replace(challenges.cube, face=shown)
     if due > CUBE_FACES:
         if offers:
             return Face(cube, beyond_faces=due)

@@ -87,10 +87,10 @@ def _check_prize(prize: Observed[Entry], end: GameEnd, stakes: Stakes) -> Notes:
     if entry.seat != end.winner:
         expected = f"the prize to go to seat {end.winner}"
         notes.fail(prize.witness.breach(END, end.reason, expected, f"it go to seat {entry.seat}"))
-    elif not stakes.initial or not stakes.lying:
+    elif not stakes.initial or not stakes.on_table:
         notes.doubt("the prize cannot be checked: the initial wager or a challenge was not seen", Cause.UNREAD, END)
-    elif entry.amount != (due := sum(stakes.lying.values())):
-        context = f"wagers of {pair(stakes.lying)}"
+    elif entry.amount != (due := sum(stakes.on_table.values())):
+        context = f"wagers of {pair(stakes.on_table)}"
         notes.fail(prize.witness.breach(END, context, f"a prize of {due:,}", f"{entry.amount:,}"))
     else:
         notes.checked.add(END)

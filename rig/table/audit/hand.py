@@ -28,6 +28,13 @@ def sudden(then: Still, now: Still) -> bool:
 
 @dataclass(frozen=True)
 class Hand:
+    """One hand's entries, and its stills in the windows that the checks use.
+
+                  deal              push          cleared           next deal
+    previous | before |          during             |      after      |
+    |---- lead_in ----|----- live -----|--------- aftermath ----------|
+    """
+
     entries: list[Entry]
     before: list[Still] = field(default_factory=list)
     """From the clearing of the last hand's cards to the deal."""

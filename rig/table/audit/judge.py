@@ -81,7 +81,7 @@ def check_game(facts: Facts, rules: HouseRules, *, in_doubt: bool) -> Notes:
     notes.extend(check_ending(facts.ending, stakes, in_doubt=in_doubt or bool(notes.doubts)))
 
     # These two clauses have two parts each, and are exercised only by both.
-    if facts.wagers.initial and facts.opening.issue:
+    if facts.wagers.initial and facts.opening.issued:
         notes.checked.add(START)
     if facts.challenges.offers and (facts.wagers.increase_checked or not facts.challenges.accepted):
         notes.checked.add(CHALLENGE)
@@ -93,10 +93,10 @@ def _stands(breach: Breach, case: Case, notes: Notes, needs_only_stills: bool) -
     if not breach.exhibits or case.continuity is Continuity.INTERRUPTED:
         return False
     if case.continuity is Continuity.OUT_OF_STEP:
-        return needs_only_stills and breach.source == case.source(By.CAMERA)
+        return needs_only_stills and case.rests_only_on(By.CAMERA, breach)
     # Where something is contradicted, any entry may be the wrong one.
     contradicted = any(doubt.cause is Cause.CONTRADICTED for doubt in notes.doubts)
-    return not (contradicted and breach.source == case.source(By.ENTRIES))
+    return not (contradicted and case.rests_only_on(By.ENTRIES, breach))
 
 
 def _judge(hand: Hand, books: Books, profile: TableProfile) -> Judgement:

@@ -109,6 +109,7 @@ def read_outcome(case: Case, cards: Cards, betting: Betting | None) -> Outcome |
     gone = _gave_up(hand.during)
     if gone and gone not in hole and (not called_down or other(gone) in hole):
         case.fact("fold", f"seat {gone}", By.CAMERA)
+        # Seen, but too weak to accuse on: a player may only have picked the cards up.
         return Outcome((other(gone),), f"seat {gone}'s cards were given up", By.NEITHER)
     if not cards.duplicate and not cards.surplus:
         case.unread(PLAY, "neither a fold nor both hands of a showdown were seen")

@@ -22,7 +22,7 @@ class Opening:
     stacks: dict[int, int] | None = None
     total: int | None = None
     """The chips that should be in play, if that rests on more than one count by the camera."""
-    issue: Observed[dict[int, int]] | None = None
+    issued: Observed[dict[int, int]] | None = None
     transfer: Change[dict[int, int]] | None = None
     """Chips that changed hands since the last pot."""
 
@@ -90,7 +90,7 @@ def _issue_is_plain(hand: Hand, seen: dict[int, int], stated: int | None) -> boo
 
 def _issued(case: Case, stacks: dict[int, int], by: By, still: Still | None) -> Opening:
     case.fact("chips issued", pair(stacks), by)
-    return Opening(stacks, sum(stacks.values()), issue=Observed(stacks, case.witness(by, still, *_ZONES)))
+    return Opening(stacks, sum(stacks.values()), issued=Observed(stacks, case.witness(by, still, *_ZONES)))
 
 
 def _read_issue(case: Case) -> Opening:
@@ -242,7 +242,7 @@ def _doubt_chips_passed_over(case: Case) -> None:
     """Note chips that changed hands in the middle of a hand. After a showdown, an all-in may be paid from a stack."""
     counted = [still for still in case.hand.live if still.total]
     for then, now in pairwise(counted):
-        if _passed_over(then, now) and not any(now.faces(zone) for zone in seat_zones("cards")):
+        if _passed_over(then, now) and not any(now.face_up(zone) for zone in seat_zones("cards")):
             case.contradicted(PLAY, "chips went from one player to the other in the middle of the hand")
             return
 
@@ -277,13 +277,13 @@ def read_closing(case: Case, opening: Opening, pot: Pot) -> Closing:
 
 def check_stacks(opening: Opening, closing: Closing, rules: HouseRules) -> Notes:
     notes = Notes()
-    if issue := opening.issue:
-        stacks = issue.value
+    if issued := opening.issued:
+        stacks = issued.value
         if stacks[1] != stacks[2]:
-            notes.fail(issue.witness.breach(START, "the chips issued", "equal stacks", pair(stacks)))
+            notes.fail(issued.witness.breach(START, "the chips issued", "equal stacks", pair(stacks)))
         elif rules.chips not in (None, stacks[1]):
             expected = f"{rules.chips:,} each"
-            notes.fail(issue.witness.breach(START, "the chips issued", expected, pair(stacks), in_text=False))
+            notes.fail(issued.witness.breach(START, "the chips issued", expected, pair(stacks), in_text=False))
     if leak := closing.leak:
         notes.fail(leak.witness.breach(PLAY, "the chips in play", f"{leak.due:,}", f"{leak.found:,}"))
     for transfer in (opening.transfer, closing.transfer):

@@ -126,17 +126,17 @@ class Still:
     zones: Mapping[str, SettledZone]
     look: TableLook
 
-    def faces(self, zone: str) -> tuple[TableCard, ...] | None:
+    def face_up(self, zone: str) -> tuple[TableCard, ...] | None:
         if zone not in self.zones:
             return None
         return self.zones[zone].cards
 
     def named(self, zone: str) -> tuple[str, ...]:
-        return tuple(card.card for card in self.faces(zone) or () if card.card != UNREAD)
+        return tuple(card.card for card in self.face_up(zone) or () if card.card != UNREAD)
 
     def sure(self, *zones: str) -> bool:
         """Whether every face-up card in these zones was read well enough to accuse on."""
-        return all(card.confidence >= ACCUSING for zone in zones for card in self.faces(zone) or ())
+        return all(card.confidence >= ACCUSING for zone in zones for card in self.face_up(zone) or ())
 
     def backs(self, zone: str) -> int | None:
         if zone not in self.zones:
@@ -145,7 +145,7 @@ class Still:
 
     def held(self, zone: str) -> int | None:
         """The number of cards, either way up. By the board, those that are face down are burn cards."""
-        faces, backs = self.faces(zone), self.backs(zone)
+        faces, backs = self.face_up(zone), self.backs(zone)
         if zone == "board":
             backs = 0
         if faces is None or backs is None:

@@ -15,6 +15,7 @@ SETTLING = 30.0
 """Seconds into the next hand at which the last one is judged, so that late entries are in."""
 LONGEST_BLINK = 15.0
 """Seconds for which the camera may see nothing before a whole hand could have gone by."""
+MOST_UNDONE = 100
 
 
 @dataclass
@@ -83,6 +84,10 @@ class Tracker:
         """The stills since the last hand ended. None while a hand is in play."""
         self._backs: dict[str, int] = {}
         self._keyed: list[list[Entry]] = []
+        self._entered: list[Entry] = []
+        """The latest entries, in the order in which they came."""
+        self._last_undo: Entry | None = None
+        """Until another entry is taken."""
         self._gaps: list[Gap] = []
         self._blocked_since: float | None = None
 
@@ -156,29 +161,37 @@ class Tracker:
     # The entries.
 
     def _enter(self, entry: Entry) -> None:
+        if self._repeats_other_source(entry):
+            return
         if entry.word == "undo":
             self._undo()
-        elif self._repeats_other_source(entry):
+            self._last_undo = entry
             return
-        elif not self._keyed or _begins_a_hand(entry, self._keyed[-1]):
+        if not self._keyed or _begins_a_hand(entry, self._keyed[-1]):
             self._keyed.append([entry])
         elif self._is_late(entry):
             self._keyed[-2].append(entry)
         else:
             self._keyed[-1].append(entry)
+        self._entered = [*self._entered[-MOST_UNDONE:], entry]
+        self._last_undo = None
 
     def _undo(self) -> None:
-        if self._keyed:
-            self._keyed[-1].pop()
-            self._keyed = [entries for entries in self._keyed if entries]
+        if not self._entered:
+            return
+        undone = self._entered.pop()
+        hands = ([entry for entry in entries if entry is not undone] for entries in self._keyed)
+        self._keyed = [entries for entries in hands if entries]
 
     def _repeats_other_source(self, entry: Entry) -> bool:
+        recent = [earlier for entries in self._keyed[-2:] for earlier in entries]
+        if self._last_undo:
+            recent.append(self._last_undo)
         return any(
             (twin.word, twin.seat, twin.amount) == (entry.word, entry.seat, entry.amount)
             and twin.source != entry.source
             and abs(twin.t - entry.t) <= self.profile.timing.lag
-            for entries in self._keyed[-2:]
-            for twin in entries
+            for twin in recent
         )
 
     def _is_late(self, entry: Entry) -> bool:
@@ -203,7 +216,10 @@ class Tracker:
         if not self._deals:
             return max(cleared, dealt + lag)
         next_dealt = self._deals[0].during[0].t
-        return max(min(cleared, next_dealt - lag), dealt + min(lag, (next_dealt - dealt) / 2))
+        # This hand's entries may come up to `lag` late, and the next one's as much early.
+        own_entries_begun = dealt + min(lag, (next_dealt - dealt) / 2)
+        next_entries_possible = min(cleared, next_dealt - lag)
+        return max(own_entries_begun, next_entries_possible)
 
     def _pair(self, deal: Deal) -> Iterator[Hand]:
         """The hand of a deal that has just left the queue, after any that were keyed and not seen."""

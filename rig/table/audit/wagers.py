@@ -136,26 +136,28 @@ def _rise_is_plain(due: Money, counts: list[Streak[Money]]) -> bool:
     return (last.stills[0].pieces(zone) or 0) > (counts[-2].stills[-1].pieces(zone) or 0)
 
 
-def _lasts_the_hand(case: Case, count: Streak[Money] | Streak[bool]) -> bool:
+def _held_since_deal(case: Case, count: Streak[Money] | Streak[bool]) -> bool:
     return count.stills[0].t <= case.hand.t and len(count.stills) >= EMPTY_STILLS
 
 
-def _fall_is_plain(case: Case, lying: Money, due: Money, counts: list[Streak[Money]]) -> bool:
+def _fall_is_plain(case: Case, on_table: Money, due: Money, counts: list[Streak[Money]]) -> bool:
     """Whether no hidden chip explains a low count: the place is empty, or it is as short after chips were added."""
     last = counts[-1]
-    if not all(last.value.values()) and _lasts_the_hand(case, last):
+    if not all(last.value.values()) and _held_since_deal(case, last):
         return True
-    if due == lying or len(last.stills) < LASTING_STILLS:
+    if due == on_table or len(last.stills) < LASTING_STILLS:
         return False
-    if any(_count(still) in (lying, due) for still in case.hand.live):
+    if any(_count(still) in (on_table, due) for still in case.hand.live):
         return False
     shortfall = _minus(due, last.value)
-    return any(len(count.stills) >= LASTING_STILLS and _minus(lying, count.value) == shortfall for count in counts[:-1])
+    return any(
+        len(count.stills) >= LASTING_STILLS and _minus(on_table, count.value) == shortfall for count in counts[:-1]
+    )
 
 
-def _departure(case: Case, challenges: Challenges, stakes: Stakes, due: Money, counts: list[Streak[Money]]) -> Wagers:
+def _miscounted(case: Case, challenges: Challenges, stakes: Stakes, due: Money, counts: list[Streak[Money]]) -> Wagers:
     """The facts where the last count is not what is due. `stakes` are those before this hand's challenges."""
-    lying, last = stakes.lying or due, counts[-1]
+    on_table, last = stakes.on_table or due, counts[-1]
     seen, witness = last.value, case.witness(By.CAMERA, last.stills[-1], *_ZONES)
     reason = f"the wagers should be {pair(due)}, and the camera counts {pair(seen)}"
     if any(seen[seat] > due[seat] for seat in SEATS):
@@ -164,25 +166,25 @@ def _departure(case: Case, challenges: Challenges, stakes: Stakes, due: Money, c
             return Wagers(Stakes())
         if not _rise_is_plain(due, counts):
             case.contradicted(CHALLENGE, f"{reason}, but a chip may have been misread")
-            return Wagers(replace(stakes, lying=due))
+            return Wagers(replace(stakes, on_table=due))
         paid_on_top = any(count.value == due for count in counts[-2:])
-        if due != lying and not paid_on_top:
-            increase = Change(_minus(due, lying), _minus(seen, lying), witness)
-            return Wagers(replace(stakes, lying=seen), wrong_increase=increase)
-        return Wagers(Stakes(lying=seen), change=Change(due, seen, witness))
+        if due != on_table and not paid_on_top:
+            increase = Change(_minus(due, on_table), _minus(seen, on_table), witness)
+            return Wagers(replace(stakes, on_table=seen), wrong_increase=increase)
+        return Wagers(Stakes(on_table=seen), change=Change(due, seen, witness))
 
-    if _same_game(case) and _fall_is_plain(case, lying, due, counts):
-        return Wagers(Stakes(lying=seen), change=Change(due, seen, witness))
+    if _same_game(case) and _fall_is_plain(case, on_table, due, counts):
+        return Wagers(Stakes(on_table=seen), change=Change(due, seen, witness))
     topic = START
-    if due != lying:
+    if due != on_table:
         topic = CHALLENGE
-    if _lasts_the_hand(case, last) or all(seen[seat] < due[seat] for seat in SEATS):
+    if _held_since_deal(case, last) or all(seen[seat] < due[seat] for seat in SEATS):
         case.contradicted(topic, f"{reason}, but one chip may hide another")
     else:
         case.unread(topic, f"{reason}, but one chip may hide another")
     if not _same_game(case):
         return Wagers(Stakes())
-    return Wagers(replace(stakes, lying=due))
+    return Wagers(replace(stakes, on_table=due))
 
 
 def _keyed_increase(case: Case, challenges: Challenges) -> Money | None:
@@ -198,12 +200,12 @@ def _keyed_increase(case: Case, challenges: Challenges) -> Money | None:
 
 
 def _follow_known(
-    case: Case, challenges: Challenges, stakes: Stakes, lying: Money, counts: list[Streak[Money]]
+    case: Case, challenges: Challenges, stakes: Stakes, on_table: Money, counts: list[Streak[Money]]
 ) -> Wagers:
     """Follow wagers whose amount after this hand's challenges is known."""
     hand, accepted = case.hand, challenges.accepted
     owed = _each((stakes.initial or Decimal(0)) * len(accepted))
-    due, paid, seen = _plus(lying, owed), _keyed_increase(case, challenges), None
+    due, paid, seen = _plus(on_table, owed), _keyed_increase(case, challenges), None
     if counts:
         seen = counts[-1].value
     # The players may pay only once the hand is over.
@@ -213,45 +215,47 @@ def _follow_known(
     if paid and paid != owed:
         if seen == due:
             case.dispute(CHALLENGE, "the added wagers", pair(paid), pair(owed))
-            return Wagers(replace(stakes, lying=due))
-        by, still = given_by(keyed=True, seen=seen == _plus(lying, paid)), accepted[-1].still
+            return Wagers(replace(stakes, on_table=due))
+        by, still = given_by(keyed=True, seen=seen == _plus(on_table, paid)), accepted[-1].still
         if counts:
             still = counts[-1].stills[-1]
         increase = Change(owed, paid, case.witness(by, still, *_ZONES))
-        return Wagers(replace(stakes, lying=_plus(lying, paid)), wrong_increase=increase)
+        return Wagers(replace(stakes, on_table=_plus(on_table, paid)), wrong_increase=increase)
     if seen and seen != due:
-        return _departure(case, challenges, stakes, due, counts)
+        return _miscounted(case, challenges, stakes, due, counts)
     if accepted and (paid or seen):
         case.fact("added wagers", pair(owed), given_by(keyed=paid, seen=seen))
     elif accepted:
         case.unchecked.append("the added wagers: they were neither keyed nor countable")
-    return Wagers(replace(stakes, lying=due), increase_checked=bool(paid or seen))
+    return Wagers(replace(stakes, on_table=due), increase_checked=bool(paid or seen))
 
 
-def _follow_unknown(case: Case, challenges: Challenges, lying: Money | None, counts: list[Streak[Money]]) -> Wagers:
+def _follow_unknown(case: Case, challenges: Challenges, on_table: Money | None, counts: list[Streak[Money]]) -> Wagers:
     """Follow wagers of which it is only known that they should be equal."""
     if challenges.accepted:
         case.unchecked.append("the added wagers: the initial wager or a challenge was not seen")
     paid = _keyed_increase(case, challenges)
     if paid and paid[1] != paid[2]:
         case.contradicted(CHALLENGE, f"the {case.hand.source} has unequal added wagers, of {pair(paid)}")
-    if not counts or not lying:
+    if not counts or not on_table:
         return Wagers(Stakes())
     seen = counts[-1].value
-    if seen[1] == seen[2] or lying[1] != lying[2]:
+    if seen[1] == seen[2] or on_table[1] != on_table[2]:
         return Wagers(Stakes())
-    wagers = _departure(case, challenges, Stakes(lying=lying), _each(max(seen.values())), counts)
+    wagers = _miscounted(case, challenges, Stakes(on_table=on_table), _each(max(seen.values())), counts)
     return replace(wagers, stakes=Stakes())
 
 
 def _doubt_passing_rise(case: Case, wagers: Wagers) -> None:
     """Note money that lay among the wagers during the hand, and had gone by its end."""
-    lying = wagers.stakes.lying
-    if not lying or wagers.change:
+    on_table = wagers.stakes.on_table
+    if not on_table or wagers.change:
         return
     for count in streaks(case.hand.live, _count)[:-1]:
-        if len(count.stills) >= LASTING_STILLS and any(count.value[seat] > lying[seat] for seat in SEATS):
-            case.contradicted(CHALLENGE, f"wagers of {pair(count.value)} lay there for a time, and not {pair(lying)}")
+        if len(count.stills) >= LASTING_STILLS and any(count.value[seat] > on_table[seat] for seat in SEATS):
+            case.contradicted(
+                CHALLENGE, f"wagers of {pair(count.value)} lay there for a time, and not {pair(on_table)}"
+            )
             return
 
 
@@ -272,7 +276,7 @@ def _follow_places(case: Case, wagers: Wagers, game_over: bool) -> Wagers:
         last = views[-1]
         if last.value:
             placed.add(seat)
-        elif not _lasts_the_hand(case, last):
+        elif not _held_since_deal(case, last):
             case.unread(START, f"seat {seat}'s wager is out of sight, but a sleeve may hide it")
         elif seat in placed or len(views) > 1:
             gone = Observed(seat, case.witness(By.CAMERA, last.stills[-1], zone))
@@ -288,23 +292,23 @@ def read_wagers(case: Case, challenges: Challenges, game_over: bool) -> Wagers:
     stakes = books.stakes
     if books.first_hand and (initial := _read_initial(case)):
         stakes = Stakes(min(initial.value.values()), initial.value)
-    carried = stakes.lying is not None
-    lying = stakes.lying or _first_count(case)
-    stakes = replace(stakes, lying=lying)
+    carried = stakes.on_table is not None
+    on_table = stakes.on_table or _first_count(case)
+    stakes = replace(stakes, on_table=on_table)
     counts = streaks(case.hand.span(game_over), _count)
     if counts and counts[-1].stills[-1].t < case.hand.t:
         counts = []
 
     followed = all(offer.firm and offer.accepted is not None for offer in challenges.offers)
-    if lying and followed and (stakes.initial or not challenges.accepted):
-        wagers = _follow_known(case, challenges, stakes, lying, counts)
+    if on_table and followed and (stakes.initial or not challenges.accepted):
+        wagers = _follow_known(case, challenges, stakes, on_table, counts)
     else:
-        wagers = _follow_unknown(case, challenges, lying, counts)
+        wagers = _follow_unknown(case, challenges, on_table, counts)
     # A first count is carried on only if it held to the end of the hand.
-    if not carried and not wagers.change and not (counts and counts[-1].value == wagers.stakes.lying):
+    if not carried and not wagers.change and not (counts and counts[-1].value == wagers.stakes.on_table):
         wagers = replace(wagers, stakes=Stakes())
     _doubt_passing_rise(case, wagers)
-    counted = "wager" in case.profile.laid_flat and lying is not None
+    counted = "wager" in case.profile.laid_flat and on_table is not None
     if not counted and not wagers.change:
         wagers = _follow_places(case, wagers, game_over)
     return replace(wagers, initial=initial)

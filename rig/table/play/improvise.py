@@ -2,9 +2,9 @@
 
 import random
 
-from rig.table.play.plan import Planner
+from rig.table.play.plan import Planner, rehearse
 from rig.table.rules.holdem import Betting
-from rig.table.schema.profile import TableProfile
+from rig.table.schema.profile import SEATS, TableProfile
 from rig.table.schema.script import MatchScript, Play, ScriptedHand
 
 HANDS_A_LEVEL = 7.5
@@ -29,20 +29,32 @@ def _betting(rng: random.Random, planner: Planner, clock: float) -> list[Play]:
     return plays
 
 
+def _plays(rng: random.Random, planner: Planner, clock: float) -> list[Play]:
+    """A game has a few accepted challenges, and one that goes on too long ends with a rejected one."""
+    if not planner.may_challenge:
+        return _betting(rng, planner, clock)
+    if planner.hands >= ALL_IN_FROM:
+        return [Play("challenge"), Play("reject")]
+    overdue = planner.cube.increases < min(2, (planner.hands - 1) // 3)
+    if planner.cube.increases < 4 and (overdue or rng.random() < 0.25):
+        return [Play("challenge"), Play("accept"), *_betting(rng, planner, clock)]
+    return _betting(rng, planner, clock)
+
+
 def improvise(profile: TableProfile, seed: int, hands: int | None = None) -> MatchScript:
     """One whole game or, with `hands`, that many hands of as many games as it takes."""
-    rng, script = random.Random(seed), MatchScript(hand=(ScriptedHand(),), button=1 if seed % 4 < 2 else 2)
+    rng = random.Random(seed)
+    script = MatchScript(hand=(ScriptedHand(),), button=SEATS[seed // 2 % 2])
     script = script.model_copy(update={"wager": min(script.wager, profile.rules.wager_limit)})
-    planner, made = Planner(script, profile, seed), list[ScriptedHand]()
-    while len(made) < hands if hands is not None else planner.playing or not made:
-        list(() if planner.playing else planner.begin())
-        clock, plays = planner.hands * 60 * profile.rules.level_minutes / HANDS_A_LEVEL, []
-        wanted = planner.cube.increases < min(2, (planner.hands - 1) // 3)
-        if planner.may_challenge and planner.hands >= ALL_IN_FROM:
-            plays = [Play("challenge"), Play("reject")]
-        elif planner.may_challenge and planner.cube.increases < 4 and (wanted or rng.random() < 0.25):
-            plays = [Play("challenge"), Play("accept")]
-        plays += [] if Play("reject") in plays else _betting(rng, planner, clock)
+    planner = Planner(script, profile, seed)
+    made: list[ScriptedHand] = []
+    while len(made) != hands:
+        if not planner.playing:
+            if made and hands is None:
+                break
+            rehearse(planner.begin())
+        clock = planner.hands * 60 * profile.rules.level_minutes / HANDS_A_LEVEL
+        plays = _plays(rng, planner, clock)
         made.append(planner.fill(ScriptedHand(at=clock)).model_copy(update={"actions": tuple(plays)}))
-        list(planner.hand(made[-1], clock))
+        rehearse(planner.hand(made[-1], clock))
     return script.model_copy(update={"hand": tuple(made)})

@@ -226,6 +226,12 @@ class Planner:
             )
 
 
+def rehearse(steps: Iterator[Step]) -> None:
+    """Take the steps on paper only, which moves their planner on."""
+    for _ in steps:
+        pass
+
+
 def check_script(script: MatchScript, source: str, profile: TableProfile, seed: int) -> None:
     """Plays it through on paper."""
     planner, clock = Planner(script, profile, seed, strict=True), 0.0
@@ -238,7 +244,8 @@ def check_script(script: MatchScript, source: str, profile: TableProfile, seed: 
     for number, hand in enumerate(script.hand, 1):
         clock = max(clock, hand.at) if planner.playing else 0
         try:
-            list(() if planner.playing else planner.begin())
-            list(planner.hand(planner.fill(hand), clock))
+            if not planner.playing:
+                rehearse(planner.begin())
+            rehearse(planner.hand(planner.fill(hand), clock))
         except InputError as error:
             raise InputError(f"{source}: hand[{number}]: {error}") from None

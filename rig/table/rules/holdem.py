@@ -175,6 +175,7 @@ class Betting:
             if highest:
                 raise Illegal("size", f"a raise to at least {least}")
             raise Illegal("size", f"a bet of at least {least}")
+        # pokerkit and hand histories know no such short bet, so they get the least one, whose excess comes back.
         self._state.complete_bet_or_raise_to(max(to, least))
         self._put_in(seat, to)
         self.moves.append(Move(seat=seat, action="raise", to=max(to, least), street=self.street))

@@ -33,21 +33,46 @@ def _lab(colour: Array) -> Array:
     )
 
 
+def _by_name(piece: Piece, chips: Mapping[str, Denomination]) -> str | None:
+    """The chip's plain colour, if the table has one of that name with no sample."""
+    if piece.colour not in chips or chips[piece.colour].sample:
+        return None
+    needed = SURE
+    if not any(chip.sample for chip in chips.values()):
+        # The only colours that a chip here can be mistaken for are the table's own, and those with no name.
+        rivals = sum(odds for name, odds in zip(contract.COLOURS, piece.colours, strict=True) if name in chips)
+        needed = max(0.5, 0.95 * rivals)
+    if piece.colours.max() < needed:
+        return None
+    return piece.colour
+
+
+def _nearest_samples(piece: Piece, chips: Mapping[str, Denomination]) -> list[tuple[float, str]]:
+    """The distance to each sampled colour with its name, the nearest first."""
+    distances = []
+    for name, chip in chips.items():
+        if chip.sample:
+            sample = np.array(list(bytes.fromhex(chip.sample[1:]))[::-1])
+            distances.append((float(np.linalg.norm(_lab(sample) - _lab(piece.body))), name))
+    return sorted(distances)
+
+
 def denomination(piece: Piece, chips: Mapping[str, Denomination]) -> str | None:
-    samples = {
-        name: np.array(list(bytes.fromhex(chip.sample[1:]))[::-1]) for name, chip in chips.items() if chip.sample
-    }
-    gaps = sorted((float(np.linalg.norm(_lab(sample) - _lab(piece.body))), name) for name, sample in samples.items())
-    # The only colours that a chip here can be mistaken for are the table's own, and those with no name.
-    rivals = sum(odds for name, odds in zip(contract.COLOURS, piece.colours, strict=True) if name in chips)
-    clear = piece.colours.max() >= (SURE if samples else max(0.5, 0.95 * rivals))
-    plain = piece.colour if piece.colour in chips and piece.colour not in samples and clear else None
-    if not gaps or gaps[0][0] > SAMPLE_REACH:
-        return plain
-    if plain:
+    """Returns which of the table's chips this is, or None if that is unclear."""
+    named, samples = _by_name(piece, chips), _nearest_samples(piece, chips)
+    if not samples or samples[0][0] > SAMPLE_REACH:
+        return named
+    (distance, sampled), *rivals = samples
+    if named:
         # A sampled pink and a plain red, say: only a close match to the sample decides.
-        return gaps[0][1] if gaps[0][0] < SAMPLE_REACH / 3 else plain if gaps[0][0] > SAMPLE_REACH * 0.75 else None
-    return gaps[0][1] if len(gaps) == 1 or gaps[1][0] > 1.5 * gaps[0][0] else None
+        if distance < SAMPLE_REACH / 3:
+            return sampled
+        if distance > SAMPLE_REACH * 0.75:
+            return named
+        return None
+    if rivals and rivals[0][0] <= 1.5 * distance:
+        return None
+    return sampled
 
 
 class TableReader:
