@@ -64,6 +64,10 @@ class CreditReading:
         assert credit is not None
         return credit
 
+    def shows_result_of(self, round: int) -> bool:
+        """Whether the machine had come to rest on that round's result."""
+        return self.round == round and bool(self.stakes) and self.view.phase is Phase.IDLE
+
     @property
     def at_decision(self) -> bool:
         return self.in_play and self.view.phase is Phase.DECISION
@@ -94,9 +98,14 @@ class Books:
     """Settled games whose pay has not yet been seen in full."""
     lagging: bool = False
     """The next deal was offered with some of that pay still to come."""
+    placed: Decimal = ZERO
+    """The next bet, if it had left the meter at the last reading."""
 
     def dealt(self, due: Due) -> "Books":
-        return replace(self.settled(), playing=due, taken=ZERO)
+        books = replace(self.settled(), playing=due, taken=ZERO, placed=ZERO)
+        if self.placed == due.payout.stakes[0]:
+            return replace(books, taken=self.placed)
+        return books
 
     def settled(self) -> "Books":
         """The books once the game in play is over."""
@@ -120,7 +129,7 @@ class Books:
 
     def restarted(self, balance: Decimal | None) -> "Books":
         """The books with nothing outstanding, to carry on from what the machine shows."""
-        return replace(self, balance=balance, owed=(ZERO, ZERO), unproved=(), lagging=False)
+        return replace(self, balance=balance, owed=(ZERO, ZERO), unproved=(), lagging=False, placed=ZERO)
 
     def stakes_on_meter(self, reading: CreditReading) -> Decimal:
         """How much of the stakes so far this machine would usually have taken."""
@@ -135,6 +144,8 @@ class Books:
             return [ZERO]
         bet = reading.view.still.bet
         takes_now = self.taking is Taking.AT_CHIP or (self.taking is Taking.AT_DEAL and reading.deal_pressed)
+        if bet and bet == self.placed:
+            return [bet]
         if bet and takes_now:
             return [ZERO, bet]
         return [ZERO]
@@ -179,9 +190,9 @@ class Books:
                 continue
             if chips:
                 # A pay that is short by one bet looks the same, so this proves nothing.
-                yield replace(self, owed=_up_to(owed))
+                yield replace(self, owed=_up_to(owed), placed=chips)
             else:
-                yield self._owing(owed, reading)
+                yield replace(self._owing(owed, reading), placed=ZERO)
 
     def _may_owe(self, owed: Decimal) -> bool:
         least, most = self.owed

@@ -236,9 +236,15 @@ class Mismatch:
     def _watched_transfer(self, change: Decimal) -> Breach | Doubt | Remark:
         """A person may move money, but only once the machine has come to rest."""
         previous, reading = self.previous, self.reading
-        if previous.view.phase is Phase.IDLE or previous.round != reading.round or self.unread_between:
+        result_is_new = bool(reading.stakes) and not previous.shows_result_of(reading.round)
+        if self.unread_between:
             return Remark(f"{_movement(change)} between rounds")
-        context = f"{_movement(change)} as the round ended"
+        if change == -self.books.placed:
+            context = f"{_movement(change)}, which is a bet that was taken off and not given back"
+        elif result_is_new:
+            context = f"{_movement(change)} as the round ended"
+        else:
+            return Remark(f"{_movement(change)} between rounds")
         if _coins_make(change) or reading.credit < SMALLEST_BANKNOTE:
             return Doubt(Cause.UNREAD, f"{context}, which may have been a person's doing")
         return Breach(PAYOUT, context, show(reading.credit - change), show(reading.credit), self._exhibits)

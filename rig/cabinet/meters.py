@@ -14,8 +14,22 @@ from rig.schema.money import ZERO, show
 from rig.schema.regions import Meter
 
 BET_STAYS_UP = "the bet meter shows the bet during play"
-RESULT_COMES_IN_STAGES = "the result appears in stages"
-RESULT_TRAILS_CREDITS = "the result is still appearing when the credits have stopped"
+WIN_METER, MESSAGE = "the win meter", "the message"
+"""The parts of a result."""
+
+
+def comes_in_stages(part: str) -> str:
+    return f"{part} is still appearing when the next deal is offered"
+
+
+def trails_credits(part: str) -> str:
+    return f"{part} is still appearing when the credits have stopped"
+
+
+def part_shown_in(breach: Breach) -> str:
+    if any(WIN in exhibit.regions for exhibit in breach.exhibits):
+        return WIN_METER
+    return MESSAGE
 
 
 def possible_bets(round: Round[Any], earlier: Sequence[Course]) -> list[tuple[Decimal, Notes]]:
@@ -82,9 +96,9 @@ def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
     stills = [moment.view.still for moment in course.moments if moment.finished]
     stills += [scene.view.still for scene in round.lingering if scene.view.cards == course.final.cards]
     readings = [(still, still.win) for still in stills if still.win is not None]
-    stale = _wins_before_result(course, round)
-    fresh = list(dropwhile(lambda reading: reading[1] in stale, readings))
-    if meter.keeps_last and ZERO in payout.wins and not (stale and fresh):
+    stale = _win_before_result(course, round)
+    fresh = list(dropwhile(lambda reading: reading[1] == stale, readings))
+    if meter.keeps_last and ZERO in payout.wins and (stale is None or not fresh):
         return
     if not readings:
         course.notes.doubt(_why_win_was_unread(stills))
@@ -133,12 +147,12 @@ def _wrong_win(payout: Payout, still: Still, shown: Decimal) -> Breach:
     return Breach(DISPLAY, context, show(payout.wins[0]), show(shown), still.exhibits(WIN), in_text)
 
 
-def _wins_before_result(course: Course, round: Round[Any]) -> set[Decimal]:
-    """What an earlier round left on the win meter, before the deal and during play."""
+def _win_before_result(course: Course, round: Round[Any]) -> Decimal | None:
+    """What the win meter last showed before the result, which an earlier round may have left there."""
     views = [moment.view for moment in course.moments if not moment.finished]
     if round.before:
-        views.append(round.before)
-    return {view.still.win for view in views if view.still.win is not None}
+        views.insert(0, round.before)
+    return next((view.still.win for view in reversed(views) if view.still.win is not None), None)
 
 
 def _why_win_was_unread(stills: Sequence[Still]) -> str:
@@ -152,11 +166,17 @@ def result_habits(course: Course) -> set[str]:
     idle = [moment.view for moment in course.moments if moment.finished and moment.view.phase is Phase.IDLE]
     habits = set()
     for earlier, later in pairwise(idle):
-        counted_up = None not in (earlier.still.win, later.still.win) and (later.still.win or 0) > (
-            earlier.still.win or 0
-        )
-        if counted_up or len(later.words) > len(earlier.words) or (later.words and later.words != earlier.words):
-            habits.add(RESULT_COMES_IN_STAGES)
+        for part in _parts_that_grew(earlier, later):
+            habits.add(comes_in_stages(part))
             if later.still.credit == earlier.still.credit:
-                habits.add(RESULT_TRAILS_CREDITS)
+                habits.add(trails_credits(part))
     return habits
+
+
+def _parts_that_grew(earlier: View, later: View) -> list[str]:
+    parts = []
+    if earlier.still.win is not None and later.still.win is not None and later.still.win > earlier.still.win:
+        parts.append(WIN_METER)
+    if later.words and later.words != earlier.words:
+        parts.append(MESSAGE)
+    return parts

@@ -6,7 +6,7 @@ from typing import Any
 from rig.cabinet.accounting import check_accounting
 from rig.cabinet.course import DISPLAY
 from rig.cabinet.ledger import Statement
-from rig.cabinet.meters import RESULT_COMES_IN_STAGES, RESULT_TRAILS_CREDITS
+from rig.cabinet.meters import comes_in_stages, part_shown_in, trails_credits
 from rig.cabinet.profile import CabinetProfile
 from rig.cabinet.round import Round
 from rig.judging.notes import Breach, Cause, Notes
@@ -66,9 +66,10 @@ def _add_not_displayed(
     posting = statement.posting
     notes.checked.discard(DISPLAY)
     watched = not posting.round.driven
-    if watched and RESULT_TRAILS_CREDITS in habits:
+    part = part_shown_in(breach)
+    if watched and trails_credits(part) in habits:
         return
-    if watched and posting.still_paying and RESULT_COMES_IN_STAGES in habits:
+    if watched and posting.still_paying and comes_in_stages(part) in habits:
         return
     notes.fail(breach)
     if not seen_out or (watched and posting.still_paying):

@@ -104,9 +104,11 @@ def claims_of_hand(game, hand):
 
 
 def claims_of_net(game):
-    """The net may be reckoned with the insurance or without."""
+    """The net may be reckoned with the insurance or without, and insurance that is paid is a win."""
     net = game.returned - game.staked
     claims = set()
+    if game.insurance_pay():
+        claims.add("win")
     for amount in (net, net + game.insurance - game.insurance_pay()):
         if amount > 0:
             claims.add("win")

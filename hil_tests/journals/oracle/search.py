@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from hil_tests.journals.oracle import displays
@@ -36,12 +37,25 @@ def objection(journal):
     return Search(journal).run()
 
 
+def without_early_deal_lamps(steps):
+    """A machine may offer the next deal while its dealer is still turning cards. Such a screen counts as busy."""
+    steps = list(steps)
+    for index, (step, following) in enumerate(pairwise(steps)):
+        if not (isinstance(step, Screen) and isinstance(following, Screen) and step.is_idle):
+            continue
+        shown, next_shown = ([card for card in screen.dealer.cards if card != BACK] for screen in (step, following))
+        same_hands = step.hands and step.cards[1:] == following.cards[1:]
+        if same_hands and not following.is_decision and len(shown) < len(next_shown):
+            steps[index] = step._replace(lit=frozenset())
+    return steps
+
+
 class Search:
     def __init__(self, journal):
         self.journal = journal
         self.profile = journal.profile
         self.played = journal.played
-        self.steps = journal.steps
+        self.steps = without_early_deal_lamps(journal.steps)
         self.games = cache(partial(legal_games, self.profile))
         self.furthest = Objection(0, "no round can be made out")
         self.starts = defaultdict(set)
@@ -217,8 +231,10 @@ class Search:
         dealing = screen.is_busy or lamps_are_early or self.deal_is_unanswered(start, index)
         if dealing and at == 0 and self.shows_part_of_deal(index, start, game):
             yield from ((0, moved) for moved in purse.move_to(screen.credit))
-        elif screen.is_busy and not any(screen.cards):
-            # An animation may cover the whole table for a moment.
+        elif screen.is_busy and displays.is_part_of_table(
+            screen.cards, (game.moments[at].dealer, *game.moments[at].hands)
+        ):
+            # An animation may cover cards for a moment.
             yield from ((at, moved) for moved in purse.move_to(screen.credit))
         for position in self.within_reach(game, at):
             moment = game.moments[position]
@@ -293,7 +309,7 @@ class Search:
         if previous and self.played:
             by_hand = topped_up and screen.credit > previous.credit
         elif previous:
-            by_hand = previous.is_idle and screen.is_idle and screen.credit != previous.credit
+            by_hand = previous.is_idle and screen.is_idle
         moved = set()
         for purse in purses:
             moved |= purse.between_rounds(screen)
