@@ -28,7 +28,10 @@ class Test:
     p: float
 
     def __str__(self) -> str:
-        return f"{self.name} at position {' and '.join(map(str, self.positions))}" if self.positions else self.name
+        if not self.positions:
+            return self.name
+        positions = " and ".join(map(str, self.positions))
+        return f"{self.name} at position {positions}"
 
 
 def _normal(name: str, positions: tuple[int, ...], z: float) -> Test:
@@ -65,9 +68,15 @@ def repeats(games: Games, decks: int) -> Test:
     """Games that open as an earlier one did, against the birthday expectation: a short period."""
     width = min(games.shape[1], 8)
     repeated = len(games) - len(np.unique(games[:, :width], axis=0))
-    openings = math.perm(52, width) if decks == 1 else 52**width
+    if decks == 1:
+        openings = math.perm(52, width)
+    else:
+        openings = 52**width
     expected = len(games) * (len(games) - 1) / 2 / openings
-    return Test("repeated deals", (), repeated, float(special.pdtrc(repeated - 1, expected)) if repeated else 1.0)
+    p = 1.0
+    if repeated:
+        p = float(special.pdtrc(repeated - 1, expected))
+    return Test("repeated deals", (), repeated, p)
 
 
 def dependence(games: Games, name: str, amounts: Sequence[float]) -> Iterator[Test]:
@@ -84,7 +93,11 @@ def shuffle_tests(games: Games, decks: int) -> list[Test]:
     """As many of the tests as there are games for."""
     if len(games) < 2:
         return []
-    return [*(regulation_tests(games, decks) if len(games) >= FEWEST_GAMES else ()), repeats(games, decks)]
+    tests: list[Test] = []
+    if len(games) >= FEWEST_GAMES:
+        tests += regulation_tests(games, decks)
+    tests.append(repeats(games, decks))
+    return tests
 
 
 def family_p(tests: Sequence[Test]) -> float:

@@ -42,7 +42,9 @@ def with_notes(round: RoundResult, notes: Notes) -> RoundResult:
 class Scoreboard:
     def __init__(self, start: Stamp, game: str, machine: str, clauses: Sequence[Clause], cases: Iterable[str]) -> None:
         """`cases` are the situations that the result lists even if they are never met."""
-        self._start, self._game, self._machine = start, game, machine
+        self._start = start
+        self._game = game
+        self._machine = machine
         self.clauses = tuple(clauses)
         self.rounds: list[RoundResult] = []
         self.findings: list[Finding] = []
@@ -72,7 +74,9 @@ class Scoreboard:
         elif isinstance(event, Pruned):
             self._prune(set(event.frames))
         elif isinstance(event, Resume):
-            why = self.end.reason if self.end else "the rig stopped short"
+            why = "the rig stopped short"
+            if self.end:
+                why = self.end.reason
             self._troubles.append(Trouble(t=event.t, device="rig", text=f"{why}; resumed at {event.began}"))
             self.end = None
 
@@ -125,7 +129,9 @@ class Scoreboard:
             if breach.bears_on:
                 self._tainted.setdefault(self.clause_of(breach.bears_on), set()).add(self.clause_of(breach.topic))
         for remark in notes.remarks:
-            clause = self.clause_of(remark.topic) if remark.topic else None
+            clause = None
+            if remark.topic:
+                clause = self.clause_of(remark.topic)
             self.advisories.append(Advisory(round=number, clause=clause, message=remark.message))
         for doubt in notes.doubts:
             if doubt.cause is not Cause.UNREAD:
@@ -187,6 +193,9 @@ class Scoreboard:
         counts = tally([round.verdict for round in self.rounds])
         end = self.end or NO_END
         verdict, reason = self._verdict(counts, end)
+        rig_error = None
+        if end.rig_error:
+            rig_error = end.reason
         return Result(
             verdict=verdict,
             reason=reason,
@@ -199,7 +208,7 @@ class Scoreboard:
             coverage={clause.id: self.coverage[clause.id] for clause in self.clauses},
             cases=dict(self.cases),
             clauses=tuple(self._clause_result(clause) for clause in self.clauses),
-            rig_error=end.reason if end.rig_error else None,
+            rig_error=rig_error,
             partial_rounds=self._uncounted,
             began=self._start.began,
             build=self._start.build,

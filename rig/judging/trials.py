@@ -35,7 +35,8 @@ class Trial:
 
 def score_trials(trials: Sequence[Trial], board: Scoreboard) -> None:
     for trial in trials:
-        clause, number = board.clause_of(trial.topic), board.rounds[-1].round
+        clause = board.clause_of(trial.topic)
+        number = board.rounds[-1].round
         if trial.enough or trial.p < ACCUSING:
             board.coverage[clause] += len(trial.games)
         elif trial.begun:
