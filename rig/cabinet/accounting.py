@@ -32,9 +32,18 @@ def rose_as_due(settings: Accounting, before: MeterPoll, after: MeterPoll, payou
     return all(rise(settings, before, after, meter) == due for meter, due in payout.metered.items())
 
 
+def _written(what: str, amount: Decimal) -> str:
+    """Games are counted, and every other meter is money."""
+    if what == "rise in games":
+        return str(amount)
+    return show(amount)
+
+
 def check_accounting(round: Round[Any], course: Course, opening: Decimal | None, settings: Accounting) -> Notes:
     """`opening` is the credits before the bet, if they are known."""
-    notes, payout, final = Notes(), course.payout, course.final
+    notes = Notes()
+    payout = course.payout
+    final = course.final
     if not round.polls or payout is None or final is None:
         return notes
 
@@ -44,10 +53,10 @@ def check_accounting(round: Round[Any], course: Course, opening: Decimal | None,
         if len(polled) < 2 or polled[-1] != polled[-2]:
             notes.doubt(DISAGREES, Cause.CONTRADICTED)
             return
-        write = str if what == "rise in games" else show
         context = f"bet {show(payout.stakes[0])}, {payout.story}; the SAS meters' {what}"
         exhibits = final.still.exhibits(CREDIT, BET, WIN)
-        notes.fail(Breach(PAYOUT, context, write(expected), write(polled[-1]), exhibits, in_text=False))
+        observed = _written(what, polled[-1])
+        notes.fail(Breach(PAYOUT, context, _written(what, expected), observed, exhibits, in_text=False))
 
     if before := round.opening_poll:
         notes.cases.add("sas-meters")

@@ -25,7 +25,9 @@ PRUNED = "its frames were pruned, so it cannot be read again"
 
 class Auditor(Generic[V]):
     def __init__(self, start: Stamp, game: Game[V]) -> None:
-        self._start, self._game, self._profile = start, game, game.profile
+        self._start = start
+        self._game = game
+        self._profile = game.profile
         self._board = Scoreboard(start, game.name, game.profile.name, game.clauses, game.cases)
         self._tracker = Tracker(game)
         self._ledger = Ledger(start.people_add_money)
@@ -85,7 +87,8 @@ class Auditor(Generic[V]):
             return None, []
         ledger = copy(self._ledger)
         ledger.post(round, self._explain(round))
-        summary, findings = None, []
+        summary = None
+        findings = []
         for statement in ledger.close_all(rested=True, for_good=False):
             notes = notes_on(statement, self._profile, self._habits, seen_out=True)
             summary = with_notes(summary_of(statement), notes)
@@ -94,7 +97,10 @@ class Auditor(Generic[V]):
 
     def finish(self) -> Result:
         end = self._board.end
-        self._drain(end.ending if end else Ending.RIG_ERROR)
+        if end:
+            self._drain(end.ending)
+        else:
+            self._drain(Ending.RIG_ERROR)
         self._uphold_suspicions()
         if self._help:
             pages = [page for _, page in self._help]
@@ -138,7 +144,8 @@ class Auditor(Generic[V]):
                 self._score(statement, self._notes_on(statement, seen_out=True))
 
     def _notes_on(self, statement: Statement, seen_out: bool) -> Notes:
-        round, course = statement.posting.round, statement.posting.course
+        round = statement.posting.round
+        course = statement.posting.course
         notes = notes_on(statement, self._profile, self._habits, seen_out)
         self._finals.appendleft(course.final)
         if not round.pruned:
@@ -147,11 +154,15 @@ class Auditor(Generic[V]):
 
     def _score(self, statement: Statement, notes: Notes, cut: str | None = None) -> None:
         """`cut` says how the end of the run fell inside this round, if it did."""
-        round, course = statement.posting.round, statement.posting.course
+        round = statement.posting.round
+        course = statement.posting.course
         if notes.clean:
             self._habits |= course.proves
         if round.number == self._first_round and not round.before and not round.dealt_by_rig:
-            cut = "began" if round.number == 1 else "was cut short"
+            if round.number == 1:
+                cut = "began"
+            else:
+                cut = "was cut short"
         contradicted = any(doubt.cause is Cause.CONTRADICTED for doubt in notes.doubts)
         if round.plan and round.plan.closing and not (notes.breaches or contradicted):
             self._uncounted += 1
@@ -178,7 +189,10 @@ class Auditor(Generic[V]):
         for statement in self._ledger.close_all(rested):
             round = statement.posting.round
             notes = self._notes_on(statement, seen_out=rested or round is not last)
-            self._score(statement, notes, self._cut(round, notes, ending) if round is last else None)
+            cut = None
+            if round is last:
+                cut = self._cut(round, notes, ending)
+            self._score(statement, notes, cut)
         afterwards = Notes()
         for discrepancy in self._ledger.left_over:
             afterwards.add(discrepancy.note)

@@ -49,9 +49,15 @@ def _check_optics(seen: quality.Quality) -> Iterator[Check]:
     yield Check.of("focus", seen.blur <= MOST_BLUR * seen.span, f"a blur of {seen.blur:.1f} pixels", advice)
 
     too_dark = seen.brightest < LEAST_BRIGHTNESS
-    too_bright = seen.burnt >= (MOST_BURNT_WITH_CARDS if seen.span_seen else MOST_BURNT)
+    most_burnt = MOST_BURNT
+    if seen.span_seen:
+        most_burnt = MOST_BURNT_WITH_CARDS
+    too_bright = seen.burnt >= most_burnt
     finding = f"the brightest parts are at {seen.brightest:.0f} of 255, and {seen.burnt:.0%} is burnt out"
-    advice = f"{'raise' if too_dark else 'lower'} camera.controls.exposure"
+    if too_dark:
+        advice = "raise camera.controls.exposure"
+    else:
+        advice = "lower camera.controls.exposure"
     yield Check.of("exposure", not too_dark and not too_bright, finding, advice)
 
     if seen.glare:
@@ -114,7 +120,8 @@ class CabinetChecks:
 
     def run(self) -> list[Check]:
         checks: list[Check] = []
-        frame, reader = self.examination.frame, self.examination.reader
+        frame = self.examination.frame
+        reader = self.examination.reader
         if frame and reader:
             checks += check_picture(frame.image, reader, frame.lossless)
         with ExitStack() as stack:
@@ -132,7 +139,9 @@ class CabinetChecks:
         try:
             actuator = stack.enter_context(closing(open_actuator(settings.model_copy(update={"reconnect": 0.0}))))
             check_channels(actuator, channels_of(self.at.profile))
-            lamps = actuator.lamps() if isinstance(actuator, SerialActuator) else []
+            lamps = []
+            if isinstance(actuator, SerialActuator):
+                lamps = actuator.lamps()
         except RigError as error:
             advice = "check [actuator] against the ports listed; on Linux, you must be in the dialout group"
             yield Check("actuator", "problem", str(error), advice)
@@ -149,7 +158,8 @@ class CabinetChecks:
         pair = _harmless_pair(self.at.profile)
         if not pair:
             return Check("latency", "unchecked", "the profile has no button that is safe to try; each run measures it")
-        camera, reader = self.examination.camera, self.examination.reader
+        camera = self.examination.camera
+        reader = self.examination.reader
         if not camera or not reader or reader.aim.corners is None or is_film(self.at.bench.camera.source):
             return Check("latency", "unchecked", "it needs a live view of the screen")
 

@@ -23,8 +23,12 @@ class Controls(Generic[V]):
     """Each method returns the screen at which the machine next waits, and raises RigError if it never does."""
 
     def __init__(self, game: Game[V], observer: Observer, panel: Panel, record: Callable[[Event], None]) -> None:
-        self._game, self.observer, self._panel, self._record = game, observer, panel, record
-        self._profile, self._timing = game.profile, game.profile.timing
+        self._game = game
+        self.observer = observer
+        self._panel = panel
+        self._record = record
+        self._profile = game.profile
+        self._timing = game.profile.timing
         self.spending = Spending(game)
         self.last_fall = Decimal(0)
         """By how much the credits fell with the latest screen."""
@@ -39,7 +43,9 @@ class Controls(Generic[V]):
     def watch(self, seconds: float) -> V | None:
         """None if the screen stays as it is for this long."""
         still = self.observer.watch(seconds)
-        return self._view(still) if still else None
+        if not still:
+            return None
+        return self._view(still)
 
     def settle(self, seconds: float = 0.0) -> V:
         """The screen, changed or not."""
@@ -112,7 +118,8 @@ class Controls(Generic[V]):
 
     def _bet_button(self, bet: Decimal, wanted: Decimal) -> str:
         """The button that brings the bet closest to the one that is wanted."""
-        buttons, largest = self._profile.buttons, self._game.largest_bet
+        buttons = self._profile.buttons
+        largest = self._game.largest_bet
         steps = {name: button.changes_bet for name, button in buttons.items() if button.changes_bet}
         closer = []
         for name, step in steps.items():
@@ -124,7 +131,10 @@ class Controls(Generic[V]):
             return min(closer)[1]
         if "bet" in buttons:
             return "bet"
-        why = f"no button brings {show(bet)} closer" if steps else f"the bet meter stays at {show(bet)}"
+        if steps:
+            why = f"no button brings {show(bet)} closer"
+        else:
+            why = f"the bet meter stays at {show(bet)}"
         raise RigError(f"cannot set a bet of {show(wanted)}: {why}")
 
     def cash_out(self) -> V:
@@ -133,7 +143,9 @@ class Controls(Generic[V]):
 
     def add_credits(self, view: V, wanted: Decimal) -> V:
         """Until there are as many as are wanted, if the bench has a button for it."""
-        for _ in range(MOST_PRESSES if "add_credit" in self._profile.buttons else 0):
+        if "add_credit" not in self._profile.buttons:
+            return view
+        for _ in range(MOST_PRESSES):
             if view.still.credit is None or view.still.credit >= wanted:
                 break
             view = self.press("add_credit")
@@ -148,6 +160,11 @@ class Controls(Generic[V]):
         self.observer.idle(delay + self._timing.press)
         return self.watch(self._timing.respond) or self.settle()
 
+    def _meter_that_shows_pay(self) -> str:
+        if self._profile.meters.win:
+            return "win"
+        return "credit"
+
     def interrupt(self, step: Step, line: str) -> V:
         """Hold the power, link or door line: at once, after the step's action, or as that action's pay begins."""
         if step.action:
@@ -155,7 +172,7 @@ class Controls(Generic[V]):
             if step.delay is not None:
                 self._panel.pause(step.delay)
             else:
-                self.observer.await_change(self._timing.timeout, meter="win" if self._profile.meters.win else "credit")
+                self.observer.await_change(self._timing.timeout, meter=self._meter_that_shows_pay())
         self._panel.hold(line, True)
         try:
             noticed = self.observer.await_change(self._timing.respond)

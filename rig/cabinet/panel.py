@@ -21,8 +21,12 @@ class Panel:
         latency: Latency,
         may_cash_out: bool = False,
     ) -> None:
-        self._actuator, self._profile, self._clock, self._record = actuator, profile, clock, record
-        self._latency, self._may_cash_out = latency, may_cash_out
+        self._actuator = actuator
+        self._profile = profile
+        self._clock = clock
+        self._record = record
+        self._latency = latency
+        self._may_cash_out = may_cash_out
         self._free_at = 0.0
 
     def _channel(self, button: str) -> int:

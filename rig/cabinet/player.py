@@ -36,8 +36,12 @@ class Player(Generic[V]):
         sas: SasLink | None = None,
         credit_wait: float = 0.0,
     ) -> None:
-        self.game, self.observer = game, controls.observer
-        self._controls, self._record, self._stacker, self._credit_wait = controls, record, stacker, credit_wait
+        self.game = game
+        self.observer = controls.observer
+        self._controls = controls
+        self._record = record
+        self._stacker = stacker
+        self._credit_wait = credit_wait
         self._results = ResultWaiter(game.profile, controls, sas, record)
         self._last_deck: tuple[str, ...] = ()
         self._last_bet: Decimal | None = None
@@ -125,7 +129,9 @@ class Player(Generic[V]):
             if planned.bet:
                 view = self._controls.set_bet(view, planned.bet)
             if not self._short_of_credits(view):
-                return view, None if credit is None else credit + self._results.outstanding
+                if credit is not None:
+                    credit += self._results.outstanding
+                return view, credit
             self._await_credits(view)
 
     def _short_of_credits(self, view: V) -> bool:
@@ -211,7 +217,8 @@ class Player(Generic[V]):
         return Step(choice, choice)
 
     def _take(self, step: Step, view: V, tactic: Tactic[V]) -> V:
-        controls, habits = self._controls, self.game.profile.habits
+        controls = self._controls
+        habits = self.game.profile.habits
         if step.page == "help":
             return controls.page_through(step.page, habits.help_pages)
         if step.page:

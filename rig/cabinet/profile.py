@@ -64,7 +64,9 @@ class Button(Model):
     @model_validator(mode="before")
     @classmethod
     def _bare_channel(cls, value: Any) -> Any:
-        return {"channel": value} if isinstance(value, int) else value
+        if isinstance(value, int):
+            return {"channel": value}
+        return value
 
 
 class Timing(Model):

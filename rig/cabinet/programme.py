@@ -52,8 +52,12 @@ class Programme:
     def planned_rounds(self) -> int | None:
         """How many rounds it will play, where that is known beforehand."""
         if self.script and not self.then_free:
-            return self.script.length if self.rounds is None else min(self.script.length, self.rounds)
-        return None if self.cover else self.rounds
+            if self.rounds is None:
+                return self.script.length
+            return min(self.script.length, self.rounds)
+        if self.cover:
+            return None
+        return self.rounds
 
     def run(self, player: Player[Any], progress: Progress, paused: Callable[[], bool] = lambda: False) -> Outcome:
         """Play until the programme or a limit says to stop."""
@@ -82,9 +86,14 @@ class Programme:
                     f"another round could pass the spend limit of {show(self.most_staked or ZERO)}", step
                 )
             except OutOfCredits:
-                of = f" of {self.planned_rounds}" if self.planned_rounds else ""
-                return Outcome(Ending.NO_CREDITS, f"{NO_CREDITS} after {progress.begun()}{of} rounds")
+                return self._out_of_credits(progress.begun())
         return Outcome(Ending.FINISHED, "the script was played")
+
+    def _out_of_credits(self, begun: int) -> Outcome:
+        played = str(begun)
+        if self.planned_rounds:
+            played += f" of {self.planned_rounds}"
+        return Outcome(Ending.NO_CREDITS, f"{NO_CREDITS} after {played} rounds")
 
     def _in_script(self, step: int) -> bool:
         return self.script is not None and step < self.script.length
@@ -96,15 +105,20 @@ class Programme:
         return Outcome(Ending.FINISHED, reason)
 
     def _rounds(self, player: Player[Any]) -> Iterator[PlannedRound]:
-        usual = player.observer.still.bet if player.observer.still else None
-        for planned in self.script.round if self.script else ():
-            yield from repeat(planned, planned.repeat)
+        usual = None
+        if player.observer.still:
+            usual = player.observer.still.bet
+        if self.script:
+            for planned in self.script.round:
+                yield from repeat(planned, planned.repeat)
         if not self.script or self.then_free:
             yield from self._free_rounds(self._bets(player.game, usual))
 
     def _free_rounds(self, bets: Sequence[Decimal | None]) -> Iterator[PlannedRound]:
         rng = random.Random(self.seed)
-        strategy = "coverage" if self.cover else self.strategy
+        strategy = self.strategy
+        if self.cover:
+            strategy = "coverage"
         while True:
             for bet in [bets[0], *rng.sample(bets[1:], len(bets) - 1)]:
                 yield from repeat(PlannedRound(bet=bet, strategy=strategy), ROUNDS_PER_BET)

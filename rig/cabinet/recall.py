@@ -27,7 +27,8 @@ def check_recall(pages: Sequence[View], finals: Sequence[View | None]) -> Notes:
             exhibits = page.still.exhibits(*page.still.rows) + final.still.exhibits()
             notes.fail(Breach(DISPLAY, context, final.description, page.description, exhibits, in_text=False))
         for meter in ("bet", "win", "credit"):
-            seen, recalled = getattr(final.still, meter), getattr(page.still, meter)
+            seen = getattr(final.still, meter)
+            recalled = getattr(page.still, meter)
             if seen is not None and recalled is not None and seen != recalled:
                 exhibits = page.still.exhibits(f"meters.{meter}") + final.still.exhibits(f"meters.{meter}")
                 notes.fail(Breach(DISPLAY, f"{context}, the {meter}", show(seen), show(recalled), exhibits, False))

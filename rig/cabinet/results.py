@@ -26,7 +26,10 @@ class ResultWaiter(Generic[V]):
     def __init__(
         self, profile: CabinetProfile, controls: Controls[V], sas: SasLink | None, record: Callable[[Event], None]
     ) -> None:
-        self._profile, self._controls, self._sas, self._record = profile, controls, sas, record
+        self._profile = profile
+        self._controls = controls
+        self._sas = sas
+        self._record = record
         self._poll: MeterPoll | None = None
         self._fruitless_waits = 0
         self.outstanding = ZERO
@@ -40,12 +43,16 @@ class ResultWaiter(Generic[V]):
 
     def wait(self, view: V, tactic: Tactic[V], opening: Decimal | None) -> V:
         """Watch until the result is all there, or has stopped changing. `opening` is the credits before the bet."""
-        controls, timing = self._controls, self._profile.timing
+        controls = self._controls
+        timing = self._profile.timing
         give_up = controls.observer.t + timing.timeout
         table = controls.last_table(view)
-        payout, announced, win_shown = None, False, False
+        payout = None
+        announced = False
+        win_shown = False
         while True:
-            table = view if view.cards else table
+            if view.cards:
+                table = view
             payout = tactic.payout(table) or payout
             announced = announced or tactic.announced(table)
             win_shown = win_shown or self._shows_win(table, payout) or self._shows_win(view, payout)
@@ -56,7 +63,8 @@ class ResultWaiter(Generic[V]):
                 break
             later = controls.watch(timing.second_look)
             if later is None or later.phase is not Phase.IDLE:
-                self._fruitless_waits += unpaid
+                if unpaid:
+                    self._fruitless_waits += 1
                 view = later or view
                 break
             view = later
@@ -64,7 +72,10 @@ class ResultWaiter(Generic[V]):
         if payout and payout.returned and not unpaid:
             self._fruitless_waits = 0
         # Some machines take the next bet as they pay, so a pay that is short by just that needs the next deal too.
-        self.outstanding = to_come if to_come and (unpaid or to_come == view.still.bet) else ZERO
+        if to_come and (unpaid or to_come == view.still.bet):
+            self.outstanding = to_come
+        else:
+            self.outstanding = ZERO
         self._poll_until_settled(view, payout)
         return view
 
@@ -78,7 +89,8 @@ class ResultWaiter(Generic[V]):
         """Accounting meters may lag behind the screen, so those that surprise are given time and polled again."""
         before = self._poll
         self.poll_meters()
-        after, settings = self._poll, self._profile.sas
+        after = self._poll
+        settings = self._profile.sas
         if after is None:
             return
         shown = view.still.credit

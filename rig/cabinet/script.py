@@ -29,7 +29,9 @@ class Step:
 
 
 def _lower_case(value: object) -> object:
-    return value.lower() if isinstance(value, str) else value
+    if isinstance(value, str):
+        return value.lower()
+    return value
 
 
 class PlannedRound(Model):

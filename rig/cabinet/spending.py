@@ -15,7 +15,8 @@ class OverLimit(Exception):
 class Spending:
     def __init__(self, game: Game[Any], limit: Decimal | None = None, spent: Decimal = ZERO) -> None:
         """`spent` is what earlier parts of the run have staked."""
-        self._game, self.limit = game, limit
+        self._game = game
+        self.limit = limit
         self._pressed = spent
         """What the rig's own presses should have staked, so that rounds which could not be judged count too."""
         self._seen_to_go = spent
@@ -34,7 +35,9 @@ class Spending:
         """Count any fall in the credits since they were last read, and return it."""
         if still.credit is None or still.obscured:
             return ZERO
-        fall = ZERO if self._credit is None else max(self._credit - still.credit, ZERO)
+        fall = ZERO
+        if self._credit is not None:
+            fall = max(self._credit - still.credit, ZERO)
         self._credit = still.credit
         self._seen_to_go += fall
         return fall
@@ -61,7 +64,9 @@ class Spending:
             bounds.append(self._game.most_staked(max(self._game.largest_bet, self._raised_to)))
         if self._credit is not None:
             bounds.append(self._credit)
-        return self.spent + min(bounds) if bounds else None
+        if not bounds:
+            return None
+        return self.spent + min(bounds)
 
     def check(self, bet: Decimal | None) -> None:
         """Raise OverLimit unless a round at this bet is sure to stay within the limit."""

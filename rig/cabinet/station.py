@@ -129,7 +129,9 @@ class CabinetStation:
         if "seats" in settings or "board" in settings:
             return None
         rules = settings.get("rules")
-        base = rules.get("base") if isinstance(rules, dict) else None
+        base = None
+        if isinstance(rules, dict):
+            base = rules.get("base")
         kit = next((kit for kit in self._games if base in kit.bases), self._games[0])
         return kit.profile_type
 
@@ -186,7 +188,9 @@ class CabinetStation:
         """Returns the job of playing the programme. A resumed run goes on from its last plan."""
 
         def work(session: CabinetSession) -> Outcome:
-            after = session.earlier.plan if session.earlier else None
+            after = None
+            if session.earlier:
+                after = session.earlier.plan
             with seat(session) as player:
                 return replace(programme, after=after).run(player, session.auditor, session.paused)
 

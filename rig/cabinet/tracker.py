@@ -65,7 +65,8 @@ class Tracker(Generic[V]):
 
     def flush(self) -> None:
         """Take the frames so far as a whole still."""
-        looks, self._looks = self._looks, []
+        looks = self._looks
+        self._looks = []
         if len(looks) < FRAMES_NEEDED:
             return
         view = self._game.view(fuse(looks, self._game.profile))
@@ -78,7 +79,8 @@ class Tracker(Generic[V]):
 
     def take_complete(self) -> list[Round[V]]:
         """Hand over the rounds that another deal has followed."""
-        complete, self._complete = self._complete, []
+        complete = self._complete
+        self._complete = []
         return complete
 
     @property
@@ -154,12 +156,14 @@ class Tracker(Generic[V]):
             opening_poll=self._poll,
             remarks=self._early_remarks,
         )
-        self.betting, self._early_remarks = [], []
+        self.betting = []
+        self._early_remarks = []
         self._plan = self._idle = self._poll = None
 
     def _is_dealt(self, scene: Scene[V]) -> bool:
         """Whether the cards on this screen are those of a new round."""
-        view, table = scene.view, self._table
+        view = scene.view
+        table = self._table
         if not self._between_rounds:
             # While a person plays, the machine may never have been seen at rest after the last round.
             return not self._driven and table is not None and self._game.redealt(table, view)

@@ -34,7 +34,9 @@ def wiring_of(file: Path, bench: Bench) -> Wiring:
         raise InputError(
             f'camera.source {bench.camera.source!r} is not "screen", "usb:NAME", a device or a URL; for a film, use `rig watch`'
         )
-    stacker = open_stacker(bench.stacker) if bench.stacker else None
+    stacker = None
+    if bench.stacker:
+        stacker = open_stacker(bench.stacker)
     wear = wear_file(file)
     load_wear(wear)  # A damaged count is refused now, and not when the run adds to it.
     return Wiring(bench.actuator, stacker, bench.sas, bench.camera.latency, wear)
