@@ -19,7 +19,8 @@ _CASE_OF_OUTAGE = {"power": "power-cut", "link": "disconnect", "door": "door"}
 
 def reachable(profile: Profile) -> list[str]:
     """The cases that ordinary play on this machine comes to within a few hundred rounds."""
-    rules, buttons = profile.rules, profile.buttons
+    rules = profile.rules
+    buttons = profile.buttons
     varies = any(button.changes_bet for button in buttons.values())
     cases = {
         "double-won": rules.double != "none" and "double" in buttons,
@@ -36,9 +37,11 @@ def reachable(profile: Profile) -> list[str]:
 
 def note_game(notes: Notes, game: FinishedGame, decisions: Sequence[View]) -> None:
     """Add the cases that the cards and the choices met, and South Dakota's advisories on them."""
-    settlement, choices = game.settlement, game.choices
+    settlement = game.settlement
+    choices = game.choices
     outcomes = [line.outcome for line in settlement.lines]
-    split, dealers = len(game.player) > 1, hands.is_natural(game.dealer)
+    split = len(game.player) > 1
+    dealers = hands.is_natural(game.dealer)
     players = not split and hands.is_natural(game.player[0])
     rounded = game.rounded_the_other_way
     met = {

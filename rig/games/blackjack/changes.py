@@ -106,7 +106,10 @@ def _really_differ(old: Place, new: Place, deck_was_followed: bool) -> bool:
 
 
 def _replaced(before: View, after: View, old: Place, new: Place, stacked: Sequence[str]) -> Breach | Doubt:
-    old_seat, new_seat, was, now = old.seat, new.seat, old.card, new.card
+    old_seat = old.seat
+    new_seat = new.seat
+    was = old.card
+    now = new.card
     if not _really_differ(old, new, deck_was_followed=not missing(before.cards, stacked)):
         return Doubt(Cause.UNREAD, f"one card in {old_seat.region} was read as {was}, and then as {now}")
     if hands.total([was, *new_seat.named]) in new_seat.totals and hands.total(new_seat.named) not in new_seat.totals:
@@ -118,7 +121,8 @@ def _replaced(before: View, after: View, old: Place, new: Place, stacked: Sequen
 
 
 def _vanished(before: View, after: View, old: Place, seats: list[Seat]) -> Breach | Doubt:
-    old_seat, card = old.seat, old.card
+    old_seat = old.seat
+    card = old.card
     reason = f"the {card} in {old_seat.region} was not found on the next screen"
     if not all(seat.clear for seat in seats):
         return Doubt(Cause.UNREAD, f"{reason}, where something may have covered it")

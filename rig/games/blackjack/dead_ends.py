@@ -19,6 +19,12 @@ from rig.judging.notes import Breach, Cause, Doubt
 from rig.schema.cards import BACK
 
 
+def _topic_of_last(actions: Sequence[str]) -> str:
+    if not actions:
+        return PLAY
+    return TOPIC_OF_ACTION[actions[-1]]
+
+
 @dataclass(frozen=True)
 class Diagnosis:
     table: Table
@@ -83,8 +89,7 @@ class Diagnosis:
         return None
 
     def _situation(self, hand: Hand) -> str:
-        soft = "soft " if hands.is_soft(hand.cards) else ""
-        return f"{listed(hand.cards)} ({soft}{hands.total(hand.cards)}) against {self.table.up}"
+        return f"{listed(hand.cards)} ({hands.spoken_total(hand.cards)}) against {self.table.up}"
 
     def _by_stage(self) -> Breach | Doubt:
         position = self._position
@@ -116,14 +121,20 @@ class Diagnosis:
         return None
 
     def _more_after_double(self, hand: Hand) -> Breach:
-        observed = listed([*hand.cards[2:], *self._extra_cards]) if self._extra_cards else "a decision after it"
+        observed = "a decision after it"
+        if self._extra_cards:
+            observed = listed([*hand.cards[2:], *self._extra_cards])
         return self._breach(DOUBLE, f"{listed(hand.cards[:2])} is doubled", "one more card", observed)
 
     def _play_went_on(self) -> Breach:
-        position, rules = self._position, self.table.rules
+        position = self._position
+        rules = self.table.rules
         first = position.hands[0]
-        lit = ", ".join(action for action in PLAYS if action in self._after.still.lit)
-        observed = f"{listed(self._extra_cards)} drawn" if self._extra_cards else f"{lit or 'an option'} lit"
+        if self._extra_cards:
+            observed = f"{listed(self._extra_cards)} drawn"
+        else:
+            lit = ", ".join(action for action in PLAYS if action in self._after.still.lit)
+            observed = f"{lit or 'an option'} lit"
         if len(position.hands) == 1 and hands.is_natural(first.cards):
             return self._breach(NATURAL, f"{listed(first.cards)} is a natural", "play to end", observed)
         if self.table.dealer_natural and rules.hole_card in ("peek", "late-peek"):
@@ -133,7 +144,7 @@ class Diagnosis:
         if len(position.hands) > 1 and first.cards[0][0] == "A" and rules.split_aces == "one-card":
             return self._breach(SPLIT, "aces are split", "one card each", observed, "split_aces")
         finished = " and ".join(listed(hand.cards) for hand in position.hands)
-        topic = TOPIC_OF_ACTION[position.actions[-1]] if position.actions else PLAY
+        topic = _topic_of_last(position.actions)
         return self._breach(topic, f"the player has finished with {finished}", "play to end", observed)
 
     def _card_not_shown(self) -> Breach:
@@ -143,9 +154,12 @@ class Diagnosis:
                 return self._breach(SPLIT, "a pair is split", "two cards in each hand", self._after.description)
             return self._nothing_fits()
         hand = position.hand
-        action = "double" if hand.doubled else "hit"
-        face_down = any(BACK in seat.cards for seat in self._after.hands)
-        observed = "a card that stays face down" if face_down else "none"
+        action = "hit"
+        if hand.doubled:
+            action = "double"
+        observed = "none"
+        if any(BACK in seat.cards for seat in self._after.hands):
+            observed = "a card that stays face down"
         return self._breach(TOPIC_OF_ACTION[action], f"{action} on {self._situation(hand)}", "one more card", observed)
 
     def _decision_taken(self) -> Breach:
@@ -157,13 +171,19 @@ class Diagnosis:
         if position.stage is Stage.INSURANCE:
             return self._breach(INSURANCE, context, "the player's answer to the offer", "play going on without it")
         if len(position.hands) > 1 and len(position.hand.cards) == 2:
-            setting = "split_aces" if position.hand.cards[0][0] == "A" else None
+            setting = None
+            if position.hand.cards[0][0] == "A":
+                setting = "split_aces"
             return self._breach(SPLIT, context, "a decision on the split hand", observed, setting)
         return self._breach(PLAY, context, "the player's decision", observed)
 
     def _nothing_fits(self) -> Breach:
         pressed = self._pressed()
-        start = self.before.description if self.before else "the deal"
-        context = f"{' and '.join(pressed)} on {start}" if pressed else f"after {start}"
-        topic = TOPIC_OF_ACTION[pressed[-1]] if pressed else PLAY
+        start = "the deal"
+        if self.before:
+            start = self.before.description
+        context = f"after {start}"
+        if pressed:
+            context = f"{' and '.join(pressed)} on {start}"
+        topic = _topic_of_last(pressed)
         return self._breach(topic, context, "a screen that legal play leads to", self._after.description)

@@ -32,8 +32,10 @@ def possible_hands(views: Sequence[View], rules: Rules, habits: Collection[str])
         ups = [0]
     elif sorted_away:
         ups = list(range(len(cards)))
-    elif (UP_CARD_FIRST in habits) != (HOLE_CARD_FIRST in habits):
-        ups = [0 if UP_CARD_FIRST in habits else 1]
+    elif UP_CARD_FIRST in habits and HOLE_CARD_FIRST not in habits:
+        ups = [0]
+    elif HOLE_CARD_FIRST in habits and UP_CARD_FIRST not in habits:
+        ups = [1]
     else:
         ups = [0, 1]
     orders = []
@@ -51,7 +53,9 @@ def _take(card: str, faces: list[str]) -> str:
     for face in sorted(faces, key=lambda face: face != card):
         if not missing([card], [face]):
             faces.remove(face)
-            return card if "?" in face else face
+            if "?" in face:
+                return card
+            return face
     return card
 
 
@@ -77,7 +81,9 @@ def layout_habits(views: Sequence[View]) -> set[str]:
     ranks = [card[0] for card in views[-1].dealer.named[:2]]
     if up is None or len(set(ranks)) < 2 or up[0] not in ranks:
         return set()
-    return {UP_CARD_FIRST if ranks[0] == up[0] else HOLE_CARD_FIRST}
+    if ranks[0] == up[0]:
+        return {UP_CARD_FIRST}
+    return {HOLE_CARD_FIRST}
 
 
 def exposed_hole_card(views: Sequence[View], rules: Rules, doubled: bool = False) -> Breach | None:
@@ -115,7 +121,9 @@ def hole_card_decides(rules: Rules, player: Sequence[Sequence[str]], up: str, ch
 
 
 def hole_card_never_shown(final: View) -> Breach:
-    observed = "a card that stays face down" if BACK in final.dealer.cards else "no second card"
+    observed = "no second card"
+    if BACK in final.dealer.cards:
+        observed = "a card that stays face down"
     context = f"the dealer's hand decides the round, with {listed(final.dealer.named)} showing"
     return Breach(DEALER, context, "the hole card turned", observed, final.still.exhibits(final.dealer.region))
 
@@ -127,8 +135,9 @@ def check_draws(
     exhibits = course.final.still.exhibits("dealer")
     live = hands.is_live(rules, player, choices)
     for count in range(2, len(dealer) + 1):
-        held, drew = dealer[:count], count < len(dealer)
-        points = f"soft {hands.total(held)}" if hands.is_soft(held) else str(hands.total(held))
+        held = dealer[:count]
+        drew = count < len(dealer)
+        points = hands.spoken_total(held)
         in_rule_text = points != "soft 17" or in_text(rules, "dealer_hits_soft_17")
         context = f"the dealer has {listed(held)} ({points})"
         if drew and not hands.dealer_draws(rules, held):

@@ -40,18 +40,23 @@ def check_copies(notes: Notes, rules: Rules, cards: Sequence[str], views: Sequen
     notes.checked.add(CARDS)
     counts = Counter(card for card in cards if has_rank(card))
     for card, copies in counts.items():
-        possible = copies if "?" in card else copies + counts[card[0] + "?"]
+        possible = copies
+        if "?" not in card:
+            possible += counts[card[0] + "?"]
         if possible <= rules.decks:
             continue
         plainest = max(views, key=lambda view: firmly_read(view).count(card))
         # A hand that was cleared away had its copy on an earlier screen.
         doubtful = any(view.cards.count(card) > firmly_read(view).count(card) for view in views)
-        firm = firmly_read(plainest).count(card) if doubtful else copies
+        firm = copies
+        if doubtful:
+            firm = firmly_read(plainest).count(card)
         if "?" in card or firm <= rules.decks:
             notes.doubt(f"the suits of the {card[0]}s were not read surely enough to rule out a duplicate")
             continue
         exhibits = plainest.still.exhibits(*(seat.region for seat in plainest.seats if card in seat.cards))
-        expected, observed = f"at most {rules.decks} of {card}", f"{copies} of {card}"
+        expected = f"at most {rules.decks} of {card}"
+        observed = f"{copies} of {card}"
         notes.fail(Breach(CARDS, f"{rules.decks} deck(s)", expected, observed, exhibits, in_text(rules, "decks")))
     if rules.base == "sd-blackjack" and len(cards) > IN_MEMORY:
         notes.cases.add("over-18-cards")

@@ -28,10 +28,15 @@ class Edge:
 def _endings(figures: Table, start: int, action: Action) -> Floats:
     """The joint chance of each net result, -2 to 2 bets, and each of the dealer's results."""
     every = all_hands()
-    stakes = 2 if action == "double" else 1
+    stakes = 1
+    if action == "double":
+        stakes = 2
     stood: dict[int, float] = defaultdict(float)
     drawing: dict[int, float] = {}
-    (stood if action == "stand" else drawing)[start] = 1.0
+    if action == "stand":
+        stood[start] = 1.0
+    else:
+        drawing[start] = 1.0
     joint = np.zeros((5, 7))
     while drawing:
         place = min(drawing)
@@ -40,8 +45,10 @@ def _endings(figures: Table, start: int, action: Action) -> Floats:
         for after, drawn in zip(every.after[place], figures.draw[place], strict=True):
             if after >= 0 and drawn > 0:
                 goes_on = action == "hit" and figures.hit[after] > figures.stand[after]
-                target = drawing if goes_on else stood
-                target[after] = target.get(after, 0.0) + chance * drawn
+                if goes_on:
+                    drawing[after] = drawing.get(after, 0.0) + chance * drawn
+                else:
+                    stood[after] += chance * drawn
     places = list(stood)
     chances = np.array(list(stood.values()))[:, None] * figures.dealer[places]
     for sign in (-1, 0, 1):
@@ -50,7 +57,8 @@ def _endings(figures: Table, start: int, action: Action) -> Floats:
 
 
 def _win_and_push(rules: Rules, spot: Spot, action: Action) -> tuple[float, float]:
-    up, held = hands.value(spot.up), [hands.value(card) for card in spot.hand]
+    up = hands.value(spot.up)
+    held = [hands.value(card) for card in spot.hand]
     place = all_hands().place
     if action == "surrender":
         return 0.0, 0.0
@@ -72,20 +80,28 @@ def edge(rules: Rules, bet: Decimal = CENT) -> Edge:
     for up in range(1, 11):
         figures = strategy.table(rules, up)
         for a, b in combinations_with_replacement(range(1, 11), 2):
-            chance = 1.0 if a == b else 2.0
+            chance = 1.0
+            if a != b:
+                # Two different cards can come in either order.
+                chance = 2.0
             for value, gone in ((up, ()), (a, (up,)), (b, (up, a))):
                 chance *= shoe(rules, *gone)[value - 1] / shoe(rules, *gone).sum()
             natural = figures.natural[all_hands().place[counts(a, b)]]
             if (a, b) == (1, 10):
                 gain += chance * (1 - natural) * float(ratio(rules.natural_pays))
-                win, push = win + chance * (1 - natural), push + chance * natural
+                win += chance * (1 - natural)
+                push += chance * natural
                 continue
             spot = Spot((card_of(a), card_of(b)), card_of(up), bet)
             worth = strategy.values(rules, spot, hands.plays(rules, spot))
             action = max(worth, key=worth.__getitem__)
-            gain += chance * (worth[action] - (0 if figures.plays_into_natural else natural))
+            if figures.plays_into_natural:
+                gain += chance * worth[action]
+            else:
+                gain += chance * (worth[action] - natural)
             won, pushed = _win_and_push(rules, spot, action)
-            win, push = win + chance * won, push + chance * pushed
+            win += chance * won
+            push += chance * pushed
     limits = {"resplits": rules.split_hands > 2, "bonus hands": rules.bonus, "shoe depletion": rules.shuffle == "shoe"}
     left_out = tuple(name for name, applies in limits.items() if applies)
     return Edge(float(-gain), float(win), float(push), float(1 - win - push), left_out)

@@ -41,15 +41,23 @@ def check_bet(rules: Rules, bet: Decimal) -> None:
 
 def deal_order(rules: Rules) -> str:
     order = DEAL_ORDERS[rules.deal_order]
-    return "".join(order.rsplit("D", 1)) if rules.hole_card == "none" else order
+    if rules.hole_card == "none":
+        before, _, after = order.rpartition("D")
+        return before + after
+    return order
 
 
 class _Round:
     def __init__(
         self, rules: Rules, bet: Decimal, deck: Sequence[str], decide: Decide, credits: Decimal | None
     ) -> None:
-        self.rules, self.bet, self.deck, self.decide = rules, bet, deck, decide
-        self.credits = None if credits is None else credits - bet
+        self.rules = rules
+        self.bet = bet
+        self.deck = deck
+        self.decide = decide
+        self.credits = None
+        if credits is not None:
+            self.credits = credits - bet
         self.drawn = 0
         self.hands: list[list[str]] = [[]]
         self.dealer: list[str] = []
@@ -58,7 +66,9 @@ class _Round:
 
     def draw(self, hand: list[str]) -> None:
         if self.drawn == len(self.deck):
-            whose = "the dealer" if hand is self.dealer else "the player"
+            whose = "the player"
+            if hand is self.dealer:
+                whose = "the dealer"
             raise DeckRanOut(f"the deck ran out after {self.drawn} cards, and {whose} needs another")
         hand.append(self.deck[self.drawn])
         self.drawn += 1
@@ -70,11 +80,10 @@ class _Round:
         self.offered.append(options)
         action = self.decide(self.spot(hand), options)
         if action not in options:
-            why = hands.bar(self.rules, self.spot(hand), action)
-            raise InputError(
-                f"decision {len(self.offered)}: {action} is not allowed on {' '.join(hand)} against {self.dealer[0]}"
-                f"{f' ({why.reason})' if why else ''}; the options are {', '.join(options)}"
-            )
+            refusal = f"{action} is not allowed on {' '.join(hand)} against {self.dealer[0]}"
+            if why := hands.bar(self.rules, self.spot(hand), action):
+                refusal += f" ({why.reason})"
+            raise InputError(f"decision {len(self.offered)}: {refusal}; the options are {', '.join(options)}")
         return action
 
     def stake(self, action: Action) -> None:
@@ -82,9 +91,13 @@ class _Round:
             self.credits -= hands.stake_of(self.rules, action, self.bet)
 
     def play(self) -> Played:
-        rules, first = self.rules, self.hands[0]
+        rules = self.rules
+        first = self.hands[0]
         for seat in deal_order(rules):
-            self.draw(first if seat == "P" else self.dealer)
+            if seat == "P":
+                self.draw(first)
+            else:
+                self.draw(self.dealer)
         if offers := hands.side_bets(rules, self.spot(first)):
             action = self.ask(first, [*offers, "decline"])
             self.stake(action)
@@ -104,7 +117,8 @@ class _Round:
 
     def play_hand(self, place: int) -> bool:
         """False if a late peek ended the round."""
-        rules, hand = self.rules, self.hands[place]
+        rules = self.rules
+        hand = self.hands[place]
         while True:
             if len(hand) == 1:
                 self.draw(hand)

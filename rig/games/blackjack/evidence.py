@@ -1,6 +1,6 @@
 """One round's screens, sorted by what they show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rig.cabinet.round import Round, Scene
@@ -64,7 +64,9 @@ class Evidence:
 
     def shows_result(self, profile: Profile) -> bool:
         """Whether the last cards were seen at rest or under a message, and not in the middle of being dealt."""
-        earlier = self.round.before.messages if self.round.before else {}
+        earlier: Mapping[str, str | None] = {}
+        if self.round.before:
+            earlier = self.round.before.messages
         for view in self.results:
             if view.phase is Phase.IDLE:
                 return True

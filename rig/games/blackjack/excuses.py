@@ -30,7 +30,8 @@ def _is_sound(course: Course) -> bool:
 
 
 def _pressed_by_its_word(profile: Profile, action: Action) -> bool:
-    lamp, click = profile.options.get(action), profile.buttons[action].click
+    lamp = profile.options.get(action)
+    click = profile.buttons[action].click
     if not (lamp and lamp.text and click):
         return False
     left, top, width, height = lamp.box
@@ -71,7 +72,12 @@ def _with_one_more_card(round: Round[View], final: View, region: str, place: int
     for scene in round.scenes:
         view = scene.view
         if view.phase is final.phase and view.cards and not new_cards(view, final):
-            seats = [_with_card(seat, place, card) if seat.region == region else seat for seat in view.seats]
+            seats = []
+            for seat in view.seats:
+                if seat.region == region:
+                    seats.append(_with_card(seat, place, card))
+                else:
+                    seats.append(seat)
             view = replace(view, dealer=seats[0], hands=tuple(seats[1:]))
         scenes.append(Scene(view, scene.lead))
     return round.with_scenes(scenes)
@@ -82,8 +88,11 @@ def one_more_card(round: Round[View], plain: Course, explain: Explain) -> Iterat
     final = plain.final
     if not isinstance(final, View):
         return
-    # While the rig plays, its presses vouch for the length of the player's hands.
-    for seat in (final.dealer,) if round.driven else final.seats:
+    seats = final.seats
+    if round.driven:
+        # While the rig plays, its presses vouch for the length of the player's hands.
+        seats = (final.dealer,)
+    for seat in seats:
         if seat.clear and not plain.wrong_table:
             continue
         places = [len(seat.cards)]
@@ -108,7 +117,9 @@ def _as_excuse(course: Course, final: View, seat: Seat) -> Course:
         )
     else:
         # Bare table was seen where the card would lie.
-        topic = DOUBLE if "double" in course.record.actions else PLAY
+        topic = PLAY
+        if "double" in course.record.actions:
+            topic = DOUBLE
         context = f"the result counts a card after {listed(seat.faces)}"
         course.notes.fail(Breach(topic, context, "one more card", "none", final.still.exhibits(seat.region)))
         course.far_fetched = False

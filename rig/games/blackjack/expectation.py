@@ -37,7 +37,16 @@ def _hard(hand: Counts) -> int:
 
 def _best(hand: Counts) -> int:
     hard = _hard(hand)
-    return hard + 10 if hand[0] and hard <= 11 else hard
+    if hand[0] and hard <= 11:
+        return hard + 10
+    return hard
+
+
+def _dealer_result(hand: Counts) -> int:
+    """The place of a finished hand among the dealer's results."""
+    if sum(hand) == 2 and _best(hand) == 21:
+        return NATURAL
+    return min(_best(hand) - 17, BUST)
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,8 @@ class Hands:
 
 @cache
 def all_hands() -> Hands:
-    found, frontier = {counts()}, {counts()}
+    found = {counts()}
+    frontier = {counts()}
     while frontier:
         frontier = {_with(hand, v) for hand in frontier for v in range(1, min(11, 22 - _hard(hand)))}
         found |= frontier
@@ -71,15 +81,19 @@ def _dealer_draws(up: int, hits_soft_17: bool) -> tuple[NDArray[np.int64], Float
     ended: Counter[Counts] = Counter()
     going = Counter({counts(up): 1})
     while going:
-        drawing, going = going, Counter()
+        drawing = going
+        going = Counter()
         for hand, orders in drawing.items():
             for value in range(1, 11):
                 grown = _with(hand, value)
-                draws = _best(grown) < 17 or (hits_soft_17 and _best(grown) == 17 != _hard(grown))
-                (going if draws else ended)[grown] += orders
+                soft_17 = _best(grown) == 17 and _hard(grown) != 17
+                if _best(grown) < 17 or (hits_soft_17 and soft_17):
+                    going[grown] += orders
+                else:
+                    ended[grown] += orders
     results = np.zeros((len(ended), 7))
     for row, (hand, orders) in zip(results, ended.items(), strict=True):
-        row[NATURAL if (sum(hand), _best(hand)) == (2, 21) else min(_best(hand) - 17, BUST)] = orders
+        row[_dealer_result(hand)] = orders
     return np.array(list(ended)) - counts(up), results
 
 
@@ -110,8 +124,13 @@ class Table:
 
     def __init__(self, rules: Rules, up: int, pair: int | None = None) -> None:
         hands = all_hands()
-        left = shoe(rules, up, *([pair] if pair else [])) - hands.cards
-        needed = (left >= 0).all(axis=1) & (hands.cards[:, pair - 1] > 0 if pair else True)
+        gone = [up]
+        if pair:
+            gone.append(pair)
+        left = shoe(rules, *gone) - hands.cards
+        needed = (left >= 0).all(axis=1)
+        if pair:
+            needed &= hands.cards[:, pair - 1] > 0
         left = np.maximum(left, 0)
         self.draw: Floats = left / left.sum(axis=1, keepdims=True)
         self.dealer = np.zeros((len(left), 7))

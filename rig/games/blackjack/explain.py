@@ -54,7 +54,8 @@ class Explainer:
             return [self._broken(obstacle)]
         if change := self._change_outside_play():
             return [self._broken(change)]
-        courses, broken = [], []
+        courses = []
+        broken = []
         legs = self._legs()
         for dealers_hand in self._dealers_hands():
             table = self._table(dealers_hand)
@@ -134,7 +135,9 @@ class Explainer:
 
     def _dead_end(self, table: Table, legs: Sequence[Leg], dead_end: DeadEnd) -> Course:
         leg = legs[dead_end.leg_index]
-        before = legs[dead_end.leg_index - 1].scene.view if dead_end.leg_index else None
+        before = None
+        if dead_end.leg_index:
+            before = legs[dead_end.leg_index - 1].scene.view
         if (
             leg.last
             and not self.evidence.shows_result(self.profile)

@@ -14,6 +14,7 @@ Hand = Sequence[str]
 Outcome = Literal["natural", "bonus", "even_money", "win", "push", "lose", "bust", "surrender"]
 PLAYS: tuple[Action, ...] = ("hit", "stand", "double", "split", "surrender")
 SIDE_BETS: tuple[Action, ...] = ("insure", "even_money")
+SETTING_OF_SIDE_BET: dict[Action, str] = {"insure": "insurance", "even_money": "even_money"}
 _VALUES = {rank: points for points, rank in enumerate("A23456789", 1)}
 
 
@@ -35,7 +36,19 @@ def total(hand: Hand) -> int:
     >>> total(["AS", "6D"]), total(["AS", "6D", "KC"])
     (17, 17)
     """
-    return hard_total(hand) + 10 * is_soft(hand)
+    if is_soft(hand):
+        return hard_total(hand) + 10
+    return hard_total(hand)
+
+
+def spoken_total(hand: Hand) -> str:
+    """
+    >>> spoken_total(["AS", "6D"]), spoken_total(["AS", "6D", "KC"])
+    ('soft 17', '17')
+    """
+    if is_soft(hand):
+        return f"soft {total(hand)}"
+    return str(total(hand))
 
 
 def is_natural(hand: Hand) -> bool:
@@ -122,8 +135,10 @@ def _bar_split(rules: Rules, spot: Spot) -> Bar | None:
     hand = spot.hand
     if len(hand) != 2 or value(hand[0]) != value(hand[1]):
         return Bar("the hand is not a pair")
-    if rules.split == "none" or (rules.split == "rank" and hand[0][0] != hand[1][0]):
-        return Bar("the game has no split" if rules.split == "none" else "the ranks differ", "split")
+    if rules.split == "none":
+        return Bar("the game has no split", "split")
+    if rules.split == "rank" and hand[0][0] != hand[1][0]:
+        return Bar("the ranks differ", "split")
     if rules.split_cap is not None and spot.bet > rules.split_cap:
         return Bar(f"{show(spot.bet)} is over the cap of {show(rules.split_cap)} a hand", "split_cap")
     if spot.hands >= rules.split_hands:
@@ -144,22 +159,26 @@ def _bar_surrender(rules: Rules, spot: Spot) -> Bar | None:
 
 
 def _bar_side_bet(rules: Rules, spot: Spot, action: Action) -> Bar | None:
-    setting = "insurance" if action == "insure" else "even_money"
+    setting = SETTING_OF_SIDE_BET[action]
     if not getattr(rules, setting):
         return Bar(f"the game has no {setting.replace('_', ' ')}", setting)
     if spot.up[0] != "A":
         return Bar("the dealer shows no ace")
     if len(spot.hand) != 2 or spot.hands > 1:
         return Bar("it is not the first decision")
-    if action == "even_money":
-        return None if is_natural(spot.hand) else Bar("the hand is not a natural")
-    if is_natural(spot.hand) and not rules.insurance_on_natural:
+    if action == "even_money" and not is_natural(spot.hand):
+        return Bar("the hand is not a natural")
+    if action == "insure" and is_natural(spot.hand) and not rules.insurance_on_natural:
         return Bar("the hand is a natural", "insurance_on_natural")
     return None
 
 
 def stake_of(rules: Rules, action: Action, bet: Decimal) -> Decimal:
-    return bet if action in ("double", "split") else insurance_stake(rules, bet) if action == "insure" else ZERO
+    if action in ("double", "split"):
+        return bet
+    if action == "insure":
+        return insurance_stake(rules, bet)
+    return ZERO
 
 
 def bar(rules: Rules, spot: Spot, action: Action) -> Bar | None:
@@ -172,7 +191,9 @@ def bar(rules: Rules, spot: Spot, action: Action) -> Bar | None:
         found = Bar("the hand is bust")
     else:
         checks = {"double": _bar_double, "split": _bar_split, "surrender": _bar_surrender}
-        found = checks[action](rules, spot) if action in checks else None
+        found = None
+        if action in checks:
+            found = checks[action](rules, spot)
         one_card = spot.hands > 1 and spot.hand[0][0] == "A" and rules.split_aces == "one-card"
         if not found and one_card and action != "split":
             found = Bar("a split ace takes one card", "split_aces")
@@ -201,7 +222,9 @@ class Choices:
 
 def stakes(rules: Rules, bet: Decimal, hands: int, choices: Choices) -> tuple[Decimal, ...]:
     """The bet, and then the stakes of insurance, of each split and of each double."""
-    insurance = [insurance_stake(rules, bet)] if choices.insured else []
+    insurance = []
+    if choices.insured:
+        insurance.append(insurance_stake(rules, bet))
     further = [bet] * (hands - 1 + len(choices.doubled))
     return (bet, *insurance, *further)
 
@@ -221,7 +244,9 @@ class Settlement:
 
     @property
     def parts(self) -> tuple[Line, ...]:
-        return (*self.lines, self.insurance) if self.insurance else self.lines
+        if self.insurance:
+            return (*self.lines, self.insurance)
+        return self.lines
 
     @property
     def staked(self) -> Decimal:
@@ -256,22 +281,32 @@ def _line(rules: Rules, stake: Decimal, hand: Hand, dealer: Hand, split: bool, c
         return Line("lose", stake, ZERO, f"{mine} loses to a natural")
     if natural:
         return won("natural", rules.natural_pays, f"a natural pays {rules.natural_pays}")
-    if theirs > 21 or mine > theirs:
-        return won("win", rules.win_pays, f"{mine} beats {'a bust ' * (theirs > 21)}{theirs}")
+    if theirs > 21:
+        return won("win", rules.win_pays, f"{mine} beats a bust {theirs}")
+    if mine > theirs:
+        return won("win", rules.win_pays, f"{mine} beats {theirs}")
     if mine == theirs:
         return Line("push", stake, stake, f"{mine} pushes {theirs}")
     return Line("lose", stake, ZERO, f"{mine} loses to {theirs}")
 
 
 def settle(rules: Rules, bet: Decimal, hands: Sequence[Hand], dealer: Hand, choices: Choices) -> Settlement:
-    lines, owed = [], bet
+    lines = []
+    owed = bet
     for place, hand in enumerate(hands):
         doubled = place in choices.doubled
-        line = _line(rules, bet * (1 + doubled), hand, dealer, len(hands) > 1, choices)
+        stake = bet
+        if doubled:
+            stake = 2 * bet
+        line = _line(rules, stake, hand, dealer, len(hands) > 1, choices)
         returned = line.returned
         if line.outcome == "lose" and is_natural(dealer) and rules.natural_takes == "first-bet":
-            returned, owed = line.staked - owed, ZERO
-        lines.append(Line(line.outcome, line.staked, returned, "doubled " * doubled + line.story))
+            returned = line.staked - owed
+            owed = ZERO
+        story = line.story
+        if doubled:
+            story = f"doubled {story}"
+        lines.append(Line(line.outcome, line.staked, returned, story))
     insurance = None
     if choices.insured:
         stake = insurance_stake(rules, bet)

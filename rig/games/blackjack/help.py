@@ -45,7 +45,8 @@ def advertised(text: str, setting: str) -> Iterator[str]:
     for sentence in re.split(r"[.;!\n]", joined):
         start = 0
         for odds in _ODDS.finditer(sentence):
-            lead, start = sentence[start : odds.start()], odds.end()
+            lead = sentence[start : odds.start()]
+            start = odds.end()
             subjects = list(re.finditer(_SUBJECTS[setting], lead))
             if not subjects:
                 continue
@@ -70,7 +71,8 @@ def _unexplained(text: str, offered: Collection[str], profile: Profile) -> tuple
 
 
 def check_help(pages: Sequence[HelpPage], offered: Collection[str], profile: Profile) -> Notes:
-    notes, rules = Notes(), profile.rules
+    notes = Notes()
+    rules = profile.rules
     exhibits = tuple(Exhibit(frame=frame, corners=page.corners) for page in pages for frame in page.frames)
     everything = _squeezed("".join(text for page in pages for text in page.texts))
     absent, looked_for = _unexplained(everything, offered, profile)
@@ -88,7 +90,9 @@ def check_help(pages: Sequence[HelpPage], offered: Collection[str], profile: Pro
             readings = {tuple(advertised(text, setting)) for text in page.texts}
             odds = getattr(rules, setting)
             # Only what every frame of the page reads alike can accuse.
-            for shown in readings.pop() if len(readings) == 1 else ():
+            if len(readings) != 1:
+                continue
+            for shown in readings.pop():
                 if ratio(shown) != ratio(odds):
                     context = f"the help page's odds for {setting.removesuffix('_pays')}"
                     notes.fail(Breach(HELP, context, odds, shown, exhibits, in_text(rules, setting)))

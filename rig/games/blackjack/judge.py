@@ -93,7 +93,9 @@ class Judge:
         return Record(self.table.bet, (*first_cards, self.dealers_hand[0]), player, last.dealer.cards, actions)
 
     def _check_decisions(self, course: Course) -> None:
-        rules, bet, views = self.profile.rules, self.table.bet, self.evidence.views
+        rules = self.profile.rules
+        bet = self.table.bet
+        views = self.evidence.views
         offers = Offers(self.profile, self.table, BET_LEAVES_EARLY in self.habits, course.notes)
         lit_before: frozenset[str] = frozenset()
         for scene, position in self.shown:
@@ -113,7 +115,8 @@ class Judge:
             course.notes.fail(Breach(PAYOUT, "the bet", expected, show(bet), exhibits, in_text(rules, "max_bet")))
 
     def _check_cards(self, course: Course) -> None:
-        evidence, rules = self.evidence, self.profile.rules
+        evidence = self.evidence
+        rules = self.profile.rules
         if breach := dealer.exposed_hole_card(evidence.views, rules, "double" in self._position.actions):
             course.notes.fail(breach)
         in_play = [scene.view for scene in (*evidence.dealing, *evidence.playing)]
@@ -127,8 +130,10 @@ class Judge:
         """Why the game cannot be settled, if it cannot."""
         if not self.evidence.finished:
             return self._lost_round() or Doubt(Cause.UNREAD, END_UNSEEN)
-        rules, last = self.profile.rules, self.evidence.views[-1]
-        player, choices = self._players_hands, self._position.choices
+        rules = self.profile.rules
+        last = self.evidence.views[-1]
+        player = self._players_hands
+        choices = self._position.choices
         hole_card_due = len(self.dealers_hand) < 2 and dealer.hole_card_decides(rules, player, self.table.up, choices)
         card_due = hands.is_live(rules, player, choices) and hands.dealer_draws(rules, self.dealers_hand)
         if (hole_card_due or card_due) and not self.evidence.shows_result(self.profile):
@@ -156,12 +161,14 @@ class Judge:
         return None
 
     def _check_result(self, course: Course, said: Sequence[messages.Message]) -> None:
-        rules, results = self.profile.rules, self.evidence.results
+        rules = self.profile.rules
+        results = self.evidence.results
         interrupted = bool(self._round.outage)
         game = FinishedGame(
             self.profile, self.table.bet, self._players_hands, self.dealers_hand, self._position.choices, interrupted
         )
-        course.final, course.payout = results[-1], game.payout()
+        course.final = results[-1]
+        course.payout = game.payout()
         dealer.check_draws(course, rules, game.dealer, game.player, game.choices)
         dealer.check_order_is_known(course, game.dealer, results[-1], self.habits)
         totals.check_final_totals(course, self.evidence.results_at_rest)
@@ -170,7 +177,8 @@ class Judge:
         cases.note_game(course.notes, game, [view for view in self.evidence.views if view.phase is Phase.DECISION])
         cases.note_presses(course.notes, self._round)
         if self._round.stacked and course.notes.clean:
-            order, drawn = self._round.stacked, self._position.drawn
+            order = self._round.stacked
+            drawn = self._position.drawn
             stacked = deck.Stacked(rules, order, self._first_cards, drawn, game.dealer, results[-1], interrupted)
             stacked.check(course, self.habits)
 

@@ -26,9 +26,11 @@ class BlackjackKit:
         if file and suite:
             raise InputError("give --script or --suite, not both")
         if file:
-            script, name = load_script(file), str(file)
+            script = load_script(file)
+            name = str(file)
         elif suite:
-            script, name = load_suite(suite, profile.rules.base), f"suite {suite}"
+            script = load_suite(suite, profile.rules.base)
+            name = f"suite {suite}"
         else:
             return None
         script_checks.check_script(script, name, profile, bench.can_stack, bench.may_cash_out)

@@ -18,7 +18,9 @@ IN_PLAY, NO_HAND = "while the player decides", "with no hand to play"
 
 
 def _habit(option: str, lit: bool, when: str) -> str:
-    return f"{option} is {'lit' if lit else 'dark'} {when}"
+    if lit:
+        return f"{option} is lit {when}"
+    return f"{option} is dark {when}"
 
 
 def _shares_its_place(profile: Profile, option: str) -> bool:
@@ -50,7 +52,9 @@ def check_stray_lamps(course: Course, profile: Profile, habits: Collection[str],
         _check(course, profile, habits, view, IDLE_OPTIONS, IN_PLAY)
 
     plays = profile.options.keys() - IDLE_OPTIONS
-    first_offers = decisions[0].still.lit if decisions else frozenset()
+    first_offers: frozenset[str] = frozenset()
+    if decisions:
+        first_offers = decisions[0].still.lit
     dealing = [scene.view for scene in evidence.dealing]
     for scene in evidence.round.all_scenes:
         view = scene.view

@@ -41,7 +41,9 @@ class Offers:
         """The least that the player can have left to stake."""
         if credit is None:
             return ZERO
-        return credit if self.bet_leaves_early else credit - staked
+        if self.bet_leaves_early:
+            return credit
+        return credit - staked
 
     def _bar(self, position: Position, view: View, option: Action) -> Bar | None:
         """What forbids the option on this screen."""
@@ -117,10 +119,13 @@ class Offers:
             if not rules.options_required:
                 return
             settings.append("options_required")
-            if spot.hands > 1:
-                settings.append("double_after_split" if option == "double" else "split_hands")
+            if spot.hands > 1 and option == "double":
+                settings.append("double_after_split")
+            elif spot.hands > 1:
+                settings.append("split_hands")
         exhibits = view.still.exhibits(f"options.{option}", *regions)
-        expected, observed = f"{option} on offer", f"{option} unlit"
+        expected = f"{option} on offer"
+        observed = f"{option} unlit"
         self.notes.fail(
             Breach(TOPIC_OF_ACTION[option], _situation(spot), expected, observed, exhibits, in_text(rules, *settings))
         )
@@ -162,7 +167,8 @@ class Offers:
 
     def check_insurance_offered(self, round: Round[View], first_cards: Sequence[str], first: View) -> None:
         """`first` is the first screen at which the machine waited, for a decision or for the next deal."""
-        rules, bet = self.table.rules, self.table.bet
+        rules = self.table.rules
+        bet = self.table.bet
         if not rules.options_required or not (round.before or round.dealt_by_rig):
             return
         if first.phase is Phase.DECISION:
@@ -175,7 +181,7 @@ class Offers:
         for option in SIDE_BETS:
             if hands.bar(rules, spot, option) or option not in first.still.unlit or was_lit(round, option):
                 continue
-            settings = ["insurance" if option == "insure" else "even_money"]
+            settings = [hands.SETTING_OF_SIDE_BET[option]]
             if option == "insure" and hands.is_natural(first_cards):
                 settings.append("insurance_on_natural")
             expected = f"{settings[0].replace('_', ' ')} on offer"

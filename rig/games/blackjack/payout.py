@@ -71,7 +71,10 @@ class FinishedGame:
     @cached_property
     def rounded_the_other_way(self) -> Settlement:
         rules = self.profile.rules
-        other = rules.model_copy(update={"rounding": "up" if rules.rounding == "down" else "down"})
+        rounding = "down"
+        if rules.rounding == "down":
+            rounding = "up"
+        other = rules.model_copy(update={"rounding": rounding})
         return hands.settle(other, self.bet, self.player, self.dealer, self.choices)
 
     def _topics(self) -> frozenset[str]:
@@ -97,7 +100,8 @@ class FinishedGame:
         return (settlement.returned,)
 
     def _metered(self) -> dict[str, Decimal]:
-        counting, settlement = self.profile.sas, self.settlement
+        counting = self.profile.sas
+        settlement = self.settlement
         pushes = [line for line in settlement.lines if line.outcome == "push"]
         void = ZERO
         if counting.push != "in-and-out":

@@ -167,7 +167,10 @@ class Table:
         if not unfinished:
             yield replace(position, stage=Stage.OVER, active=0)
             return
-        for place in unfinished if self.marks_hands else unfinished[:1]:
+        may_be_next = unfinished[:1]
+        if self.marks_hands:
+            may_be_next = unfinished
+        for place in may_be_next:
             if len(position.hands[place].cards) > 1:
                 yield replace(position, stage=Stage.DECISION, active=place)
         # A split hand gets its second card when its turn comes, or as soon as the pair is split.

@@ -33,7 +33,10 @@ def parse_step(word: str) -> Step:
     match = re.fullmatch(r"([\w-]+)([+>])([\w-]+)(?:@(\d{1,4})(?:ms)?)?", text)
     if not match:
         return Step(text, parse_action(text))
-    first, delay = parse_action(match[1]), None if match[4] is None else int(match[4]) / 1000
+    first = parse_action(match[1])
+    delay = None
+    if match[4] is not None:
+        delay = int(match[4]) / 1000
     if match[2] == "+":
         if parse_action(match[3]) == first:
             raise InputError(f"{word!r} needs two different buttons")

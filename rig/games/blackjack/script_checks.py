@@ -10,6 +10,9 @@ from rig.games.blackjack.script import Script, ScriptedRound, parse_action
 from rig.games.blackjack.settings import Action, Rules
 from rig.schema.money import CENT, show
 
+FIRST_CARDS = 4
+"""A stacked deck with fewer does not settle the deal."""
+
 
 class _Unforeseeable(Exception):
     """From here on, the machine or the strategy decides."""
@@ -46,7 +49,9 @@ def _check_against_deck(scripted: ScriptedRound, rules: Rules) -> None:
 def _check_without_deck(scripted: ScriptedRound, rules: Rules) -> None:
     """Only what no cards could make legal."""
     actions = [parse_action(step.action) for step in scripted.actions if step.action and not step.unlit]
-    open_hands, hand_count, cards = 1, 1, 2
+    open_hands = 1
+    hand_count = 1
+    cards = 2
     likely = {"double": ["6?", "5?"], "even_money": ["A?", "T?"]}
     for place, action in enumerate(actions):
         if not open_hands:
@@ -54,14 +59,30 @@ def _check_without_deck(scripted: ScriptedRound, rules: Rules) -> None:
         side_bet = action in ("insure", "decline", "even_money")
         if side_bet and place:
             raise InputError(f"{action} can only be the first action")
+        held = likely.get(action, ["2?", "2?"])
         # After a split, a hand may have ended by itself, so the next action may be a new hand's first.
-        held = likely.get(action, ["2?", "2?"]) + ["A?"] * (cards > 2 and open_hands == 1)
-        spot = Spot(held, "A?" if side_bet else "6?", scripted.bet or CENT * 2, hand_count)
+        follows_hit = cards > 2 and open_hands == 1
+        if follows_hit:
+            held = [*held, "A?"]
+        up = "6?"
+        if side_bet:
+            up = "A?"
+        spot = Spot(held, up, scripted.bet or CENT * 2, hand_count)
         if bar := hands.bar(rules, spot, action):
-            raise InputError(f"{action} is never allowed here: {'it follows a hit' if len(held) > 2 else bar.reason}")
-        cards = cards + 1 if action == "hit" else 2
-        hand_count += action == "split"
-        open_hands += (action == "split") - (action in ("stand", "double", "surrender", "even_money"))
+            reason = bar.reason
+            if follows_hit:
+                reason = "it follows a hit"
+            raise InputError(f"{action} is never allowed here: {reason}")
+
+        if action == "hit":
+            cards += 1
+        else:
+            cards = 2
+        if action == "split":
+            hand_count += 1
+            open_hands += 1
+        elif action in ("stand", "double", "surrender", "even_money"):
+            open_hands -= 1
 
 
 def _check_buttons(scripted: ScriptedRound, profile: Profile) -> None:
@@ -70,7 +91,8 @@ def _check_buttons(scripted: ScriptedRound, profile: Profile) -> None:
         for step in scripted.actions
         for name in (step.action, step.together, step.outage, step.page, step.page and "exit")
     ]
-    needed += ["cash_out", "add_credit"] * (scripted.credits is not None)
+    if scripted.credits is not None:
+        needed += ["cash_out", "add_credit"]
     for name in needed:
         if name and name != "decline" and name not in profile.buttons:
             raise InputError(f"it needs a `{name}` button, and the profile has none")
@@ -90,7 +112,10 @@ def check_round(scripted: ScriptedRound, profile: Profile, can_stack: bool, may_
         blackjack.check_bet(rules, scripted.bet)
     if scripted.credits is not None and scripted.bet and scripted.credits < scripted.bet:
         raise InputError("the credits do not cover the bet")
-    (_check_against_deck if len(scripted.deck) >= 4 else _check_without_deck)(scripted, rules)
+    if len(scripted.deck) >= FIRST_CARDS:
+        _check_against_deck(scripted, rules)
+    else:
+        _check_without_deck(scripted, rules)
     _check_buttons(scripted, profile)
     if scripted.deck and not can_stack:
         raise InputError("it has a stacked deck, and the bench has no [stacker]")
@@ -103,8 +128,10 @@ def check_script(script: Script, source: str, profile: Profile, can_stack: bool,
         try:
             check_round(scripted, profile, can_stack, may_cash_out)
         except InputError as error:
-            name = f" ({scripted.name})" if scripted.name else ""
-            raise InputError(f"{source}: round {number}{name}: {error}") from None
+            place = f"round {number}"
+            if scripted.name:
+                place += f" ({scripted.name})"
+            raise InputError(f"{source}: {place}: {error}") from None
 
 
 def check_playable(profile: Profile, may_cash_out: bool) -> None:

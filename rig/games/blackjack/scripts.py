@@ -59,10 +59,12 @@ def _round(place: str, columns: list[str], cells: list[str]) -> ScriptedRound:
 
 def _is_round(columns: list[str], cells: list[str]) -> bool:
     """Not an empty row, a remark, or the sum of the columns."""
-    first = next((cell for cell in cells if cell), "#")
+    if not any(cells) or re.match(r"#(?!\d)", cells[0]):
+        return False
+    first = next(cell for cell in cells if cell)
     plays = any(cell for column, cell in zip(columns, cells, strict=False) if column in ("deck", "actions", "strategy"))
     summed = re.fullmatch(r"(grand |sub)?(total|sum)s?:?", first.casefold())
-    return not re.match(r"#(?!\d)", cells[0] if any(cells) else "#") and (plays or not summed)
+    return plays or not summed
 
 
 def _matrix(path: Path) -> Script:
@@ -87,14 +89,19 @@ def _matrix(path: Path) -> Script:
 
 
 def load_script(path: Path) -> Script:
-    return _matrix(path) if path.suffix.lower() in (".csv", ".tsv") else toml.load(Script, path)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        return _matrix(path)
+    return toml.load(Script, path)
 
 
 def load_suite(name: str, game: str) -> Script:
     if name not in SUITES:
         raise InputError(f"unknown suite {name!r}; the suites are {', '.join(SUITES)}")
+    parts = [name]
+    if name == "full":
+        parts = ["conformance", "scenarios"]
     rounds: list[ScriptedRound] = []
-    for part in SUITES[:2] if name == "full" else (name,):
+    for part in parts:
         with resources.as_file(resources.files("rig.games.blackjack") / f"suites/{game}.{part}.toml") as path:
             rounds += load_script(path).round
     return Script(name=name, round=tuple(rounds))

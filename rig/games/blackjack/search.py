@@ -88,7 +88,8 @@ def openings(view: View) -> list[Position]:
 class Search:
     def __init__(self, table: Table, asks_unseen: bool) -> None:
         """`asks_unseen` says that the profile has no lamp by which an offer of insurance would show."""
-        self._table, self._asks_unseen = table, asks_unseen
+        self._table = table
+        self._asks_unseen = asks_unseen
 
     def run(self, legs: Sequence[Leg]) -> list[Route] | DeadEnd:
         """Every route through all the legs, or the place where the last of them ends."""
@@ -103,7 +104,8 @@ class Search:
     def _reachable(self, start: Route, leg: Leg) -> Iterator[Route]:
         """Every route that legal moves lead to, with no cards but those that the leg's screen shows."""
         start = replace(start, pending=start.pending + leg.attempts)
-        queue, seen = [start], {(start.position, start.pending)}
+        queue = [start]
+        seen = {(start.position, start.pending)}
         for route in queue:
             yield route
             for later in self._moves(route, leg):
@@ -112,7 +114,9 @@ class Search:
                     queue.append(later)
 
     def _moves(self, route: Route, leg: Leg) -> Iterator[Route]:
-        table, position, view = self._table, route.position, leg.scene.view
+        table = self._table
+        position = route.position
+        view = leg.scene.view
         for later in table.machine_moves(position, lambda position: _next_cards(position, view)):
             yield route.moved(later, route.pending)
         if route.pending:
@@ -122,7 +126,10 @@ class Search:
             if attempt.may_be_lost:
                 yield replace(route, pending=rest)
         elif leg.unseen_choices:
-            for action in ANSWERS if position.stage is Stage.INSURANCE else PLAYS:
+            actions = PLAYS
+            if position.stage is Stage.INSURANCE:
+                actions = ANSWERS
+            for action in actions:
                 if action == "split" and not _may_have_split(route, view):
                     continue
                 if action not in route.unlit or action == "decline":
@@ -134,7 +141,8 @@ class Search:
             yield from self._table.after(route.position, action)
 
     def _shows(self, route: Route, leg: Leg) -> bool:
-        view, stage = leg.scene.view, route.position.stage
+        view = leg.scene.view
+        stage = route.position.stage
         if view.phase is Phase.DECISION:
             asking = self._asks_unseen or not view.still.unlit >= _known_answers(view)
             fits = not route.pending and (stage is Stage.DECISION or (stage is Stage.INSURANCE and asking))
@@ -173,7 +181,9 @@ def _with_suits(position: Position, view: View) -> Position:
         fuller = missing(seat.faces, [card for card in hand.cards if "?" not in card])
         cards = []
         for card in hand.cards:
-            better = next((face for face in fuller if face[0] == card[0]), None) if "?" in card else None
+            better = None
+            if "?" in card:
+                better = next((face for face in fuller if face[0] == card[0]), None)
             if better:
                 fuller.remove(better)
             cards.append(better or card)
@@ -190,7 +200,10 @@ def _next_cards(position: Position, view: View) -> list[str]:
         if not missing(held, seat.faces):
             rest = missing(seat.faces, held)
             # A machine that sorts a hand hides the order in which its cards came.
-            cards += rest if is_sorted(seat.faces) else rest[:1]
+            if is_sorted(seat.faces):
+                cards += rest
+            else:
+                cards += rest[:1]
     if len(held) == 1:
         # This card may make a pair, and be split off again.
         cards += [card for card in undealt if hands.value(card) == hands.value(held[0])]

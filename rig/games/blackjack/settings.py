@@ -136,7 +136,9 @@ class Rules(Model):
         """Where a setting's value comes from."""
         if getattr(self, setting) != getattr(_unchanged(self.base), setting):
             return "profile"
-        return "text" if setting in IN_TEXT[self.base] else "assumed"
+        if setting in IN_TEXT[self.base]:
+            return "text"
+        return "assumed"
 
 
 @cache

@@ -45,15 +45,18 @@ def _filled(seat: Seat, other: Seat, sorts: bool) -> Seat:
         return seat
     if any(has_rank(ours) and has_rank(theirs) and ours[0] != theirs[0] for ours, theirs in pairs):
         return seat
-    cards, confidences = list(seat.cards), list(seat.confidences)
+    cards = list(seat.cards)
+    confidences = list(seat.confidences)
     for place, (ours, theirs) in enumerate(pairs):
         if ours == theirs or not has_rank(theirs):
             continue
         if ours == UNREAD or (has_rank(ours) and "?" in ours):
-            cards[place], confidences[place] = theirs, other.confidences[place]
+            cards[place] = theirs
+            confidences[place] = other.confidences[place]
         elif has_rank(ours) and "?" not in theirs and min(seat.confidences[place], other.confidences[place]) < FIRM:
             # One index was read with two suits, not both firmly, so neither can be relied on.
-            cards[place], confidences[place] = theirs, 0.0
+            cards[place] = theirs
+            confidences[place] = 0.0
     return replace(seat, cards=tuple(cards), confidences=tuple(confidences))
 
 

@@ -26,8 +26,11 @@ def trials(rounds: Sequence[RoundResult], decks: int) -> list[Trial]:
     games, read, fair = sample(rounds)
     if len(games) < 2:
         return []
-    # A card that is often unreadable would look rare, but it cannot make deals repeat.
-    shuffle = randomness.shuffle_tests(games, decks) if fair else [randomness.repeats(games, decks)]
+    if fair:
+        shuffle = randomness.shuffle_tests(games, decks)
+    else:
+        # A card that is often unreadable would look rare, but it cannot make deals repeat.
+        shuffle = [randomness.repeats(games, decks)]
     by_bet = list(randomness.dependence(games, "bet", [float(round.bet or 0) for round in read]))
     known = [n for n, round in enumerate(read) if round.opening is not None]
     by_credits = randomness.dependence(games[known], "credits", [float(read[n].opening or 0) for n in known])

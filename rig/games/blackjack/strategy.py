@@ -34,8 +34,12 @@ def second_cards(rules: Rules, up: int, pair: int, bet: Decimal) -> list[tuple[f
 
 def values(rules: Rules, spot: Spot, options: Collection[Action]) -> dict[Action, float]:
     """What each option is worth, in bets; comparable with each other."""
-    up, held = hands.value(spot.up), [hands.value(card) for card in spot.hand]
-    figures = table(rules, up, held[0] if spot.hands > 1 else None)
+    up = hands.value(spot.up)
+    held = [hands.value(card) for card in spot.hand]
+    pair = None
+    if spot.hands > 1:
+        pair = held[0]
+    figures = table(rules, up, pair)
     place = all_hands().place[counts(*held)]
     worth: dict[Action, float] = {
         "stand": figures.stand[place],
@@ -57,7 +61,9 @@ def best(rules: Rules, spot: Spot, options: Collection[Action]) -> Action:
     """Insurance and even money are declined: off the top of a shoe they lose at the usual odds."""
     if "decline" in options:
         return "decline"
-    worth = values(rules, spot, options) if hands.total(spot.hand) <= 21 else {}
+    if hands.total(spot.hand) > 21:
+        return "stand"
+    worth = values(rules, spot, options)
     return max(worth, key=lambda action: worth[action], default="stand")
 
 

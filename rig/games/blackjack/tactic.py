@@ -29,7 +29,10 @@ class Tactic:
     """For one round. It remembers which split hands are finished, for screens that do not say."""
 
     def __init__(self, profile: Profile, bet: Decimal, strategy: str, wanted: Mapping[str, int]) -> None:
-        self._profile, self._bet, self._strategy, self._wanted = profile, bet, strategy, wanted
+        self._profile = profile
+        self._bet = bet
+        self._strategy = strategy
+        self._wanted = wanted
         self._finished: set[int] = set()
         self._insurance_settled = False
         self._choices = Choices()
@@ -38,7 +41,9 @@ class Tactic:
         for place, seat in enumerate(view.hands):
             if seat.marked:
                 return place
-        ends_by_itself = 21 if self._profile.rules.stand_on_21 else 22
+        ends_by_itself = 22
+        if self._profile.rules.stand_on_21:
+            ends_by_itself = 21
         for place, seat in enumerate(view.hands):
             if place not in self._finished and not (seat.legible and hands.total(seat.faces) >= ends_by_itself):
                 return place
@@ -81,15 +86,20 @@ class Tactic:
         return action == "stand" and len(view.hands) > 1 and not any(seat.marked for seat in view.hands)
 
     def choose(self, view: View) -> str:
-        spot, rules = self._spot(view), self._profile.rules
-        legal = [*hands.side_bets(rules, spot), *hands.plays(rules, spot)] if spot else []
+        spot = self._spot(view)
+        rules = self._profile.rules
+        legal = []
+        if spot:
+            legal = [*hands.side_bets(rules, spot), *hands.plays(rules, spot)]
         options = [action for action in legal if self.available(view, action)]
         if self._strategy == "coverage" and spot and (action := self._sought(spot, options)):
             return action
         if self.available(view, "decline"):
             return "decline"
         # Standing needs no reading, and costs nothing more.
-        choice = "stand" if spot is None or self._strategy == "stand" else strategy.best(rules, spot, options)
+        choice: Action = "stand"
+        if spot is not None and self._strategy != "stand":
+            choice = strategy.best(rules, spot, options)
         # A machine that withholds "stand" is the auditor's concern, and the round must still be played out.
         if choice == "stand" and "stand" in view.still.unlit and self.available(view, "hit"):
             return "hit"
@@ -103,13 +113,17 @@ class Tactic:
         return None
 
     def take(self, view: View, action: str) -> Decimal:
-        active, choices = self._active(view), self._choices
+        active = self._active(view)
+        choices = self._choices
         self._insurance_settled = True
         if action in ("stand", "double"):
             self._finished.add(active)
+        doubled = choices.doubled
+        if action == "double":
+            doubled = doubled | {active}
         self._choices = replace(
             choices,
-            doubled=choices.doubled | {active} if action == "double" else choices.doubled,
+            doubled=doubled,
             surrendered=action == "surrender",
             insured=choices.insured or action == "insure",
             even_money=choices.even_money or action == "even_money",
@@ -117,7 +131,8 @@ class Tactic:
         return hands.stake_of(self._profile.rules, cast(Action, action), self._bet)
 
     def _game(self, view: View) -> FinishedGame | None:
-        player, dealer = [seat.faces for seat in view.hands], view.dealer.faces
+        player = [seat.faces for seat in view.hands]
+        dealer = view.dealer.faces
         if not (player and dealer and all(seat.legible for seat in view.seats)):
             return None
         rules = self._profile.rules
@@ -129,10 +144,13 @@ class Tactic:
 
     def payout(self, view: View) -> Payout | None:
         game = self._game(view)
-        return game.payout() if game else None
+        if game is None:
+            return None
+        return game.payout()
 
     def announced(self, view: View) -> bool:
-        game, messages = self._game(view), view.messages.values()
+        game = self._game(view)
+        messages = view.messages.values()
         if game is None or None in messages or not all(seat.total is not None for seat in view.seats):
             return False
         if not messages:

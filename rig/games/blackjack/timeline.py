@@ -36,16 +36,21 @@ def timeline(evidence: Evidence, table: Table, shown: Shown, finished: bool) -> 
     else:
         scenes = scenes[: last_shown + 1]
 
-    actions_seen, interrupted = 0, False
+    actions_seen = 0
+    interrupted = False
     for place, scene in enumerate(scenes):
         view = scene.view
         if view.phase is Phase.DECISION and place not in positions:
             continue
         position = positions[min((later for later in positions if later >= place), default=last_shown)]
         interrupted |= bool(scene.outage)
-        topic = RESTORE if interrupted else _topic_of_stakes(position.actions[actions_seen:])
+        if interrupted:
+            topic = RESTORE
+        else:
+            topic = _topic_of_stakes(position.actions[actions_seen:])
         if view.phase is not Phase.BUSY:
-            actions_seen, interrupted = len(position.actions), False
+            actions_seen = len(position.actions)
+            interrupted = False
         yield Entry(view, position, Moment(view, table.stakes(position), place >= result_begins, topic))
 
 
