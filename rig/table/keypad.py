@@ -15,7 +15,7 @@ from rig.devices.protocol import Command, Message, Status
 from rig.devices.responder import Pulse, Responder
 from rig.errors import RigError
 from rig.schema.bench import KeypadSettings
-from rig.table.schema.events import MONEY_WORDS, WORDS, Entry, Gap
+from rig.table.schema.events import WORDS, Entry, Gap, amount_scale
 
 WANTED = struct.Struct("<I")
 """The number of the first entry that the host has not had."""
@@ -23,8 +23,21 @@ PAGE = struct.Struct("<HII")
 """A number chosen at power-up, the number of the first entry that follows, and how many there have been."""
 ENTRY = struct.Struct("<BBII")
 """Word, seat, amount in chips or cents, and age in milliseconds."""
-NO_AMOUNT, ENTRIES_A_PAGE = 0xFFFFFFFF, 4
-REPLY_WAIT, RETRY_EVERY = 0.15, 10.0
+NO_AMOUNT = 0xFFFFFFFF
+ENTRIES_A_PAGE = 4
+REPLY_WAIT = 0.15
+RETRY_EVERY = 10.0
+
+
+def _unpacked(code: int, seat: int, amount: int, t: float) -> Entry:
+    """Returns the entry that these fields of `ENTRY` stand for. Raises ValidationError if they mean nothing."""
+    word = None
+    if 0 < code <= len(WORDS):
+        word = WORDS[code - 1]
+    number = None
+    if amount != NO_AMOUNT:
+        number = Decimal(amount) / amount_scale(word)
+    return Entry.model_validate({"t": t, "word": word, "seat": seat, "amount": number})
 
 
 class _NoSwitches:
@@ -43,7 +56,9 @@ class KeypadDevice(Responder):
 
     def __init__(self, clock: Clock, name: str = "vlt-rig keypad") -> None:
         super().__init__(_NoSwitches(), name)
-        self._clock, self._boot, self._lock = clock, secrets.randbits(16), threading.Lock()
+        self._clock = clock
+        self._boot = secrets.randbits(16)
+        self._lock = threading.Lock()
         self.entries: list[Entry] = []
 
     def enter(self, entry: Entry) -> None:
@@ -51,7 +66,9 @@ class KeypadDevice(Responder):
             self.entries.append(entry)
 
     def _packed(self, entry: Entry) -> bytes:
-        amount = NO_AMOUNT if entry.amount is None else int(entry.amount * (100 if entry.word in MONEY_WORDS else 1))
+        amount = NO_AMOUNT
+        if entry.amount is not None:
+            amount = int(entry.amount * amount_scale(entry.word))
         age = round(max(0.0, self._clock.now() - entry.t) * 1000)
         return ENTRY.pack(WORDS.index(entry.word) + 1, entry.seat, min(amount, NO_AMOUNT), min(age, NO_AMOUNT))
 
@@ -70,7 +87,8 @@ class Keypad:
     """The host's end. It starts from now, and a keypad that falls silent leaves the camera to go on alone."""
 
     def __init__(self, settings: KeypadSettings, report: Report = lambda text: None) -> None:
-        self._settings, self._report = settings, report
+        self._settings = settings
+        self._report = report
         self._link: Link | None = None
         self._heard = self._tried = 0.0
         self._open(Link("the keypad", settings.port, settings.baud))
@@ -81,7 +99,9 @@ class Keypad:
         except RigError:
             link.close()
             raise
-        self._link, self.name, link.reply_wait = link, link.name, REPLY_WAIT
+        self._link = link
+        self.name = link.name
+        link.reply_wait = REPLY_WAIT
 
     def _page(self, link: Link, wanted: int) -> bytes:
         page = link.command(Command.ENTRIES, WANTED.pack(wanted))
@@ -95,14 +115,13 @@ class Keypad:
             boot, first, total = PAGE.unpack_from(page)
             if (boot, first) != (self._boot, self._next):
                 yield self._gap(now, "the keypad was reset, or lost entries")
-                self._boot, self._next = boot, total
+                self._boot = boot
+                self._next = total
                 return
             rows = list(ENTRY.iter_unpack(page[PAGE.size :]))
             for code, seat, amount, age in rows:
-                word = WORDS[code - 1] if 0 < code <= len(WORDS) else None
-                number = None if amount == NO_AMOUNT else Decimal(amount) / (100 if word in MONEY_WORDS else 1)
                 try:
-                    yield Entry.model_validate({"t": now - age / 1000, "word": word, "seat": seat, "amount": number})
+                    yield _unpacked(code, seat, amount, now - age / 1000)
                 except ValidationError:
                     yield self._gap(now, f"the keypad sent an entry that means nothing: word {code}, seat {seat}")
             self._next += len(rows)

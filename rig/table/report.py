@@ -20,7 +20,9 @@ TIMELINE = "frames/timeline.png"
 def section(profile: TableProfile, result: Result) -> Section:
     records = hands_of(result)
     files: dict[str, Callable[[], bytes]] = {HISTORIES: lambda: phh.dumps(records, profile.name).encode()}
+    timeline_file = None
     if records:
+        timeline_file = TIMELINE
         files[TIMELINE] = lambda: timeline(records)
 
     hands = list(zip(result.round_list, records, strict=True))
@@ -33,7 +35,7 @@ def section(profile: TableProfile, result: Result) -> Section:
         "hands.html",
         played=len(records),
         hands=hands,
-        timeline=TIMELINE if records else None,
+        timeline=timeline_file,
         histories=HISTORIES,
         settings=settings,
         minutes=minutes,

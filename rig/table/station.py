@@ -193,7 +193,9 @@ class TableStation:
         def watch(session: TableSession, camera: Camera, live: bool) -> str:
             require_disk(session, None)
             # A film has its own time, so it goes with a typed log and not with the keypad.
-            keypad = at.bench.keypad if live else None
+            keypad = None
+            if live:
+                keypad = at.bench.keypad
             with _observer(session, camera, keypad, log) as observer:
                 try:
                     _watch(session, observer, request.rounds)

@@ -7,7 +7,26 @@ from rig.table.schema.profile import SEATS
 from rig.table.schema.record import HandRecord
 
 _COLOURS = {1: "#1558b0", 2: "#c26a00"}
+_INK = "#1c2430"
 _UNKNOWN = float("nan")
+
+
+def _stack(stacks: dict[int, int] | None, seat: int) -> float:
+    if not stacks:
+        return _UNKNOWN
+    return stacks[seat]
+
+
+def _big_blind(hand: HandRecord) -> float:
+    if not hand.blinds:
+        return _UNKNOWN
+    return hand.blinds[1]
+
+
+def _increases(hand: HandRecord) -> float:
+    if hand.increases is None:
+        return _UNKNOWN
+    return hand.increases
 
 
 def timeline(hands: Sequence[HandRecord]) -> bytes:
@@ -17,11 +36,11 @@ def timeline(hands: Sequence[HandRecord]) -> bytes:
     edges = [hands[0].round - 0.5, *(hand.round + 0.5 for hand in hands)]
     for seat in SEATS:
         times = [hand.round + half for hand in hands for half in (-0.5, 0.5)]
-        chips = [held[seat] if held else _UNKNOWN for hand in hands for held in (hand.opening, hand.closing)]
+        chips = [_stack(held, seat) for hand in hands for held in (hand.opening, hand.closing)]
         stacks.plot(times, chips, ".-", color=_COLOURS[seat], label=f"seat {seat}")
-        for accepted, marker in ((True, "^"), (False, "x")):
+        for accepted, answer, marker in ((True, "accepted", "^"), (False, "rejected", "x")):
             made = [hand for hand in hands if any((c.seat, c.accepted) == (seat, accepted) for c in hand.challenges)]
-            label = f"seat {seat} challenges, {'accepted' if accepted else 'rejected'}"
+            label = f"seat {seat} challenges, {answer}"
             if made:
                 cube.scatter(
                     [h.round for h in made],
@@ -31,15 +50,8 @@ def timeline(hands: Sequence[HandRecord]) -> bytes:
                     label=label,
                     zorder=3,
                 )
-    blinds.stairs(
-        [hand.blinds[1] if hand.blinds else _UNKNOWN for hand in hands], edges, baseline=None, color="#1c2430"
-    )
-    cube.stairs(
-        [_UNKNOWN if hand.increases is None else hand.increases for hand in hands],
-        edges,
-        baseline=None,
-        color="#1c2430",
-    )
+    blinds.stairs([_big_blind(hand) for hand in hands], edges, baseline=None, color=_INK)
+    cube.stairs([_increases(hand) for hand in hands], edges, baseline=None, color=_INK)
     for axes, name in ((stacks, "stacks"), (blinds, "big blind"), (cube, "increases")):
         axes.set_ylabel(name)
         axes.margins(y=0.2)

@@ -50,7 +50,8 @@ def _cases(hands: Sequence[HandRecord]) -> dict[str, int]:
 
 class TableAuditor:
     def __init__(self, start: TableStart) -> None:
-        self.start, self.profile = start, start.profile
+        self.start = start
+        self.profile = start.profile
         self.tracker = Tracker(start.profile)
         self._judge = Judge(start.profile)
         self._scoreboard = Scoreboard(start, GAME, start.profile.name, TABLE_CLAUSES, ())
@@ -115,7 +116,8 @@ class TableAuditor:
         return None
 
     def _close(self, hand: Hand, cut_short: bool = False) -> None:
-        judgement, number = self._judge.judge(hand), len(self.rounds) + 1
+        judgement = self._judge.judge(hand)
+        number = len(self.rounds) + 1
         notes = judgement.notes
         why_not = self._why_not_counted(hand, notes, cut_short)
         self._just_joined = False

@@ -94,7 +94,8 @@ def _may_follow_forgotten_bet(case: Case, betting: Betting, street: Sequence[Sti
 
 def _illegal(case: Case, entry: Entry, error: Illegal, betting: Betting, blinds: Blinds) -> IllegalAction | None:
     """The refused entry as an established fact, or None with a doubt noted."""
-    hand, zone = case.hand, f"seat{entry.seat}.bet"
+    hand = case.hand
+    zone = f"seat{entry.seat}.bet"
     context = f"{STREETS[betting.street]}, bets {pair(betting.bets)}"
     street = [still for still in hand.live if still.held("board") == BOARD_SIZES[betting.street]]
     shown = [still for still in street if entry.chips and still.value(zone) == entry.chips]
@@ -120,7 +121,8 @@ def _illegal(case: Case, entry: Entry, error: Illegal, betting: Betting, blinds:
 
 def _unanswered_bets(stills: Sequence[Still], dealt: Still) -> dict[int, int] | None:
     """The uneven bets that lay there both before a card came and after, with neither player all in."""
-    bets, stacks = dealt.chips("bet"), dealt.chips("stack")
+    bets = dealt.chips("bet")
+    stacks = dealt.chips("stack")
     if not bets or bets[1] == bets[2] or not stacks or not all(stacks.values()):
         return None
     for still in stills:
@@ -146,7 +148,8 @@ def _early_card(case: Case, betting: Betting) -> EarlyCard | None:
 
 
 def _compare_board(case: Case, betting: Betting) -> None:
-    reached, dealt = len(STREETS) - 1, case.hand.board_size
+    reached = len(STREETS) - 1
+    dealt = case.hand.board_size
     if betting.folded:
         reached = betting.street
     if case.hand.during and dealt < BOARD_SIZES[reached]:
@@ -166,7 +169,8 @@ def _compare_bets(case: Case, betting: Betting) -> None:
         # A count that leaves the table short may have a hidden chip in it.
         stills = [still for still in case.hand.live if still.total in (None, sum(betting.opening.values()))]
         seen = {int(value) for still in stills if (value := still.value(f"seat{seat}.bet")) is not None}
-        strays, unseen = seen - allowed, keyed - seen
+        strays = seen - allowed
+        unseen = keyed - seen
         if strays and unseen:
             case.dispute(PLAY, f"seat {seat}'s bet", f"{max(unseen):,}", f"{max(strays):,}")
         elif strays and max(strays) > max(allowed):

@@ -44,7 +44,8 @@ def read_button(case: Case) -> Button:
 def check_button(button: Button) -> Notes:
     notes = Notes()
     if button.seat and button.stuck:
-        expected, observed = f"it to move to seat {other(button.seat)}", f"it stay with seat {button.seat}"
+        expected = f"it to move to seat {other(button.seat)}"
+        observed = f"it stay with seat {button.seat}"
         notes.fail(button.stuck.breach(PLAY, "the button", expected, observed, in_text=False))
     return notes
 
@@ -106,7 +107,8 @@ def _start(hand: Hand, count: Streak[dict[int, int]] | None) -> tuple[float, flo
 
 def _timed(case: Case, count: Streak[dict[int, int]] | None) -> Blinds:
     """Where the hand lies on the game's clock, and the blinds to assume from that alone."""
-    clock, rules = case.books.clock, case.profile.rules
+    clock = case.books.clock
+    rules = case.profile.rules
     earliest, latest = _start(case.hand, count)
     if case.books.first_hand:
         clock = replace(clock, began=(earliest, latest))
@@ -138,7 +140,8 @@ def _established(
 ) -> Blinds:
     small, big = posted.value
     due = [level for level in fitting if level in (timed.allowed or _LEVELS)]
-    in_play, clock = None, replace(timed.clock, odd=None)
+    in_play = None
+    clock = replace(timed.clock, odd=None)
     if fitting:
         in_play = match.blinds_at((due or fitting)[0], first)
     else:
@@ -155,12 +158,16 @@ def _established(
 
 def read_blinds(case: Case, button: int | None, stacks: dict[int, int] | None) -> Blinds:
     """Return the blinds that were posted, and the levels that the game's clock allows."""
-    hand, first = case.hand, case.books.clock.first or case.profile.rules.blinds
-    count, keyed = _counted(hand), chips_by_seat(hand.keyed("blind"))
+    hand = case.hand
+    first = case.books.clock.first or case.profile.rules.blinds
+    count = _counted(hand)
+    keyed = chips_by_seat(hand.keyed("blind"))
     timed = _timed(case, count)
-    seen, still = None, hand.at(hand.t)
+    seen = None
+    still = hand.at(hand.t)
     if count:
-        seen, still = count.value, count.stills[0]
+        seen = count.value
+        still = count.stills[0]
     bets = keyed or seen
     if not button:
         case.unchecked.append("the blinds: the button was not seen")
@@ -178,7 +185,8 @@ def read_blinds(case: Case, button: int | None, stacks: dict[int, int] | None) -
             case.dispute(BLINDS, "the blinds", pair(bets), pair(seen))
             return unknown
 
-    fitting, posted = _levels(bets, button, first, stacks), (bets[button], bets[other(button)])
+    fitting = _levels(bets, button, first, stacks)
+    posted = (bets[button], bets[other(button)])
     by = given_by(keyed=keyed, seen=seen == bets)
     if not keyed and not _is_plain(count):
         before_the_cards = still is not None and still.t < hand.t
@@ -203,8 +211,10 @@ def check_blinds(blinds: Blinds, earlier: BlindClock, rules: HouseRules) -> Note
     notes = Notes()
     if not blinds.posted:
         return notes
-    (small, big), witness = blinds.posted.value, blinds.posted.witness
-    first, observed = earlier.first or rules.blinds, _written(blinds.posted.value)
+    small, big = blinds.posted.value
+    witness = blinds.posted.witness
+    first = earlier.first or rules.blinds
+    observed = _written(blinds.posted.value)
     in_text = earlier.first is not None and rules.level_minutes == HouseRules().level_minutes and small < big
     if not blinds.allowed:
         if not blinds.fitting:

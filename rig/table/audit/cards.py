@@ -103,7 +103,8 @@ def _duplicate(case: Case) -> Observed[str] | None:
 
 def _undisturbed(case: Case) -> list[Still]:
     """The live stills in which no zone is short. Players toss their cards in, and dealers push the best five about."""
-    stills, board = [], 0
+    stills = []
+    board = 0
     for still in case.hand.live:
         least = MOST_CARDS | {"board": board}
         if all((still.held(zone) or 0) >= count for zone, count in least.items()):
@@ -128,7 +129,8 @@ def _at_seat(still: Still, zone: str) -> int:
 
 def _surplus_at_seat(case: Case, seat: int) -> Observed[str] | None:
     """More than two cards at a seat, some of them face down, that stay while the hand goes on."""
-    zone, rival = f"seat{seat}.cards", f"seat{other(seat)}.cards"
+    zone = f"seat{seat}.cards"
+    rival = f"seat{other(seat)}.cards"
     # Once the other player has none, they may have been tossed across.
     stills = [still for still in case.hand.live if zone in still.zones and still.held(rival) != 0]
     for still in stills:
@@ -176,7 +178,9 @@ def _doubt_two_readings(case: Case, what: str, zone: str, then: Still, now: Stil
 def _board(case: Case) -> tuple[tuple[str, ...], Change[tuple[str, ...]] | None]:
     """The board, which is empty if it was misread, and any exchange of a card in it."""
     board: tuple[str, ...] = ()
-    known, exchange, misread = None, None, False
+    known = None
+    exchange = None
+    misread = False
     for still in case.hand.during:
         named = still.named("board")
         whole = len(named) == still.held("board") and len(named) in holdem.BOARD_SIZES[1:]
@@ -188,7 +192,8 @@ def _board(case: Case) -> tuple[tuple[str, ...], Change[tuple[str, ...]] | None]
             else:
                 _doubt_two_readings(case, "the board was", "board", known, still)
                 misread = True
-        known, board = still, named
+        known = still
+        board = named
         case.frames.setdefault(holdem.STREETS[holdem.BOARD_SIZES.index(len(board))], still.look.frame)
     if misread:
         return (), exchange

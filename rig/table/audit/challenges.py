@@ -98,7 +98,9 @@ def _seen_offer(case: Case, earlier: Sequence[Still], still: Still, cube: CubeSt
 
 def _seen_offers(case: Case, button: int | None) -> tuple[list[Offer], CubeState]:
     """The cube's moves, and where they leave it. One that comes after the push is the next hand's."""
-    hand, cube, offers = case.hand, case.books.cube, []
+    hand = case.hand
+    cube = case.books.cube
+    offers = []
     stills = [*hand.before, *hand.live]
     if case.books.first_hand:
         stills = [*hand.before[-1:], *hand.live]
@@ -117,7 +119,8 @@ def _seen_offers(case: Case, button: int | None) -> tuple[list[Offer], CubeState
 
 
 def _keyed_offers(case: Case) -> list[Offer]:
-    hand, offers = case.hand, list[Offer]()
+    hand = case.hand
+    offers = list[Offer]()
     for entry in hand.keyed("challenge", "accept", "reject"):
         if entry.word == "challenge":
             offers.append(Offer(entry.seat, None, entry.t, hand.at(entry.t), entry))
@@ -168,7 +171,8 @@ def _reconciled(case: Case, keyed: Sequence[Offer], seen: Sequence[Offer]) -> li
 
 def _earlier_look(case: Case, offer: Offer) -> Observed[int] | None:
     """A look that was keyed before the challenge. Without one, notes how it is known that nobody had looked."""
-    hand, lag = case.hand, case.profile.timing.lag
+    hand = case.hand
+    lag = case.profile.timing.lag
     if offer.entry:
         place = next(number for number, entry in enumerate(hand.entries) if entry is offer.entry)
         earlier = [entry for entry in hand.entries[:place] if entry.word == "look"]
@@ -227,15 +231,20 @@ def read_challenges(case: Case, button: int | None) -> Challenges:
 
 def check_challenges(challenges: Challenges, books: Books) -> Notes:
     """Whether each was the challenger's to make, by the books as the hand found them."""
-    notes, counted = Notes(), challenges.cube.increases is not None
-    cube, again = Cube(holder=books.cube.holder), False
+    notes = Notes()
+    counted = challenges.cube.increases is not None
+    cube = Cube(holder=books.cube.holder)
+    again = False
     for challenge in challenges.observed:
-        offer, witness = challenge.value, challenge.witness
+        offer = challenge.value
+        witness = challenge.witness
         objections = cube.objections(
             offer.seat, first_hand=books.first_hand, big_blind=challenges.big_blind, again=again
         )
         for objection in objections:
-            expected, observed, in_text = objection.expected, objection.observed, objection.in_text
+            expected = objection.expected
+            observed = objection.observed
+            in_text = objection.in_text
             if offer.firm and offer.accepted is not None and (in_text or counted):
                 context = f"seat {offer.seat}'s challenge"
                 notes.fail(witness.breach(CHALLENGE, context, expected, observed, in_text=in_text))

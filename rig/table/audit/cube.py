@@ -37,7 +37,8 @@ def _no_challenge_missed(case: Case, challenges: Challenges, faces: list[Streak[
     """Whether the last face cannot be that of challenges that went unseen."""
     if challenges.offers:
         return all(offer.seen and offer.firm for offer in challenges.offers)
-    books, still = case.books, faces[-1].stills[-1]
+    books = case.books
+    still = faces[-1].stills[-1]
     if still.cube != books.cube.place:
         return False
     if books.stakes.on_table and still.money("wager") == books.stakes.on_table:
@@ -63,7 +64,9 @@ def _doubt_passing_faces(case: Case, due: int, stills: list[Still]) -> None:
 
 def read_face(case: Case, challenges: Challenges, game_over: bool) -> Face:
     """Return what the cube showed at the end of this hand, beside the number that it should show."""
-    hand, offers, cube = case.hand, challenges.offers, challenges.cube
+    hand = case.hand
+    offers = challenges.offers
+    cube = challenges.cube
     if len(challenges.accepted) < len(offers):
         return Face(replace(cube, face=None))
     due = _due(case.books.cube, challenges)
@@ -94,8 +97,10 @@ def read_face(case: Case, challenges: Challenges, game_over: bool) -> Face:
 
 def _against_due(case: Case, challenges: Challenges, due: int, faces: list[Streak[int]]) -> Face:
     """Hold the last face to the number of increases. The books forget whichever of the two is in doubt."""
-    hand, offers = case.hand, challenges.offers
-    shown, still = faces[-1].value, faces[-1].stills[-1]
+    hand = case.hand
+    offers = challenges.offers
+    shown = faces[-1].value
+    still = faces[-1].stills[-1]
     cube = replace(challenges.cube, face=shown)
     if due > CUBE_FACES:
         if offers:

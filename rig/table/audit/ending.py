@@ -62,8 +62,11 @@ def _wagers_taken(case: Case) -> bool:
 
 def read_ending(case: Case, forfeited: int | None, stacks: dict[int, int] | None) -> Ending:
     """Return whether the game is over, and what followed. `forfeited` is the seat that rejected a challenge."""
-    hand, earlier = case.hand, case.books.end
-    end, dealt_after_end, seat_choice = earlier or _new_end(forfeited, stacks), None, None
+    hand = case.hand
+    earlier = case.books.end
+    end = earlier or _new_end(forfeited, stacks)
+    dealt_after_end = None
+    seat_choice = None
     if earlier and hand.dealt:
         by = given_by(keyed=True, seen=hand.during)
         dealt_after_end = case.witness(by, hand.at(hand.t + 1), *seat_zones("cards"), *_WAGERS)
@@ -83,7 +86,8 @@ def read_ending(case: Case, forfeited: int | None, stacks: dict[int, int] | None
 
 
 def _check_prize(prize: Observed[Entry], end: GameEnd, stakes: Stakes) -> Notes:
-    notes, entry = Notes(), prize.value
+    notes = Notes()
+    entry = prize.value
     if entry.seat != end.winner:
         expected = f"the prize to go to seat {end.winner}"
         notes.fail(prize.witness.breach(END, end.reason, expected, f"it go to seat {entry.seat}"))
@@ -99,7 +103,9 @@ def _check_prize(prize: Observed[Entry], end: GameEnd, stakes: Stakes) -> Notes:
 
 def check_ending(ending: Ending, stakes: Stakes, *, in_doubt: bool) -> Notes:
     """`in_doubt` says that something else in the hand is not known, which may have ended the game."""
-    notes, end, prize = Notes(), ending.end, ending.prize
+    notes = Notes()
+    end = ending.end
+    prize = ending.prize
     if not end:
         if prize and ending.stacks and not in_doubt:
             context = f"stacks of {pair(ending.stacks)}, and no challenge rejected"
@@ -115,9 +121,7 @@ def check_ending(ending: Ending, stakes: Stakes, *, in_doubt: bool) -> Notes:
     if choice := ending.seat_choice:
         notes.checked.add(SEAT)
         if choice.value.seat != end.winner:
-            expected, observed = (
-                f"seat {end.winner} to stay or give up the seat",
-                f"seat {choice.value.seat} stay instead",
-            )
+            expected = f"seat {end.winner} to stay or give up the seat"
+            observed = f"seat {choice.value.seat} stay instead"
             notes.fail(choice.witness.breach(SEAT, f"seat {end.winner} won", expected, observed))
     return notes

@@ -50,7 +50,8 @@ def _note_missing_evidence(case: Case) -> None:
 
 
 def _hand_may_be_missed(case: Case, button: Button) -> bool:
-    books, hand = case.books, case.hand
+    books = case.books
+    hand = case.hand
     if button.seat and button.seat == books.button and not button.stuck:
         case.notes.remark("the button did not move, or a hand was missed", PLAY)
         return True
@@ -77,7 +78,9 @@ def reconcile(case: Case) -> Facts:
         blinds = read_blinds(case, button.seat, opening.stacks)
     challenges = read_challenges(case, button.seat)
 
-    play, pot, closing = Play(), Pot(), Closing(opening.stacks, opening.total)
+    play = Play()
+    pot = Pot()
+    closing = Closing(opening.stacks, opening.total)
     if case.hand.dealt and not challenges.forfeited:
         play = read_play(case, button.seat, blinds, opening.stacks)
         outcome = read_outcome(case, cards, play.betting)

@@ -102,7 +102,8 @@ def _stands(breach: Breach, case: Case, notes: Notes, needs_only_stills: bool) -
 def _judge(hand: Hand, books: Books, profile: TableProfile) -> Judgement:
     case = Case(hand, books_for(hand, books), profile)
     facts = reconcile(case)
-    of_the_hand, notes = check_hand(facts), Notes()
+    of_the_hand = check_hand(facts)
+    notes = Notes()
     notes.extend(case.notes)
     notes.extend(of_the_hand)
     notes.extend(check_game(facts, profile.rules, in_doubt=bool(notes.doubts)))

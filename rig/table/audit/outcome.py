@@ -42,7 +42,9 @@ def _bet_returned(hand: Hand, shown: Still) -> bool:
     betting = [still for still in hand.live if still.t < shown.t and any(still.both("bet"))]
     if not betting:
         return False
-    bets, stacks, pot = betting[-1].chips("bet"), betting[-1].chips("stack"), betting[-1].value("pot")
+    bets = betting[-1].chips("bet")
+    stacks = betting[-1].chips("stack")
+    pot = betting[-1].value("pot")
     if not bets or not stacks or pot is None or bets[1] == bets[2]:
         return False
     behind = min(SEATS, key=bets.__getitem__)
@@ -93,7 +95,8 @@ def _keyed_concession(case: Case, entry: Entry) -> Outcome | None:
 
 def read_outcome(case: Case, cards: Cards, betting: Betting | None) -> Outcome | None:
     """Who should win, or None with a doubt noted. `betting` is given if the entries have all of it."""
-    hand, hole = case.hand, cards.hole
+    hand = case.hand
+    hole = cards.hole
     called_down = betting is not None and not betting.folded
     all_shown = len({*hole.get(1, ()), *hole.get(2, ()), *cards.board}) == _ALL_CARDS
     concessions = hand.keyed("fold", "muck")

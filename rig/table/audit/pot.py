@@ -92,10 +92,12 @@ def _to(seats: tuple[int, ...]) -> str:
 
 def _push(case: Case, pot: Pot) -> Observed[Push] | None:
     winners: tuple[int, ...] = ()
-    by, matched = By.CAMERA, pot.staked
+    by = By.CAMERA
+    matched = pot.staked
     push = None
     if pot.outcome:
-        winners, by = pot.outcome.winners, by | pot.outcome.established_by
+        winners = pot.outcome.winners
+        by = by | pot.outcome.established_by
     if pot.betting:
         matched = pot.betting.matched
     if pot.opening:
@@ -112,7 +114,8 @@ def _with_awards(case: Case, pot: Pot, outcome: Outcome) -> Pot:
     awards = dict(sorted({entry.seat: entry for entry in case.hand.keyed("award")}.items()))
     if not awards:
         return pot
-    to, push = tuple(awards), None
+    to = tuple(awards)
+    push = None
     witness = case.witness(By.ENTRIES, case.hand.at(min(entry.t for entry in awards.values())), *_ZONES)
     if pot.push and (pot.push.value.plain or pot.counted):
         push = pot.push.value
@@ -165,7 +168,9 @@ def check_push(pot: Pot) -> Notes:
     notes = Notes()
     if not pot.outcome or not pot.push:
         return notes
-    outcome, push, witness = pot.outcome, pot.push.value, pot.push.witness
+    outcome = pot.outcome
+    push = pot.push.value
+    witness = pot.push.witness
     if push.to != outcome.winners:
         reason = f"{outcome.why}, as far as was seen, but the camera shows {_to(push.to)}"
         if push.plain and By.CAMERA in outcome.established_by:
@@ -175,7 +180,8 @@ def check_push(pot: Pot) -> Notes:
         elif not pot.awards:
             notes.doubt(reason, Cause.UNREAD, PLAY)
     elif push.plain and push.closing and pot.opening and pot.staked:
-        least, winner = settled(pot.opening, pot.staked, outcome.winners), outcome.winners[0]
+        least = settled(pot.opening, pot.staked, outcome.winners)
+        winner = outcome.winners[0]
         if push.closing[winner] < least[winner]:
             context = f"each put in {pot.staked:,}, and {outcome.why}"
             notes.fail(witness.breach(PLAY, context, f"stacks of {pair(least)}", pair(push.closing)))
@@ -183,7 +189,8 @@ def check_push(pot: Pot) -> Notes:
 
 
 def _check_awards(pot: Pot, outcome: Outcome, awards: Observed[dict[int, Entry]]) -> Notes:
-    notes, to = Notes(), tuple(awards.value)
+    notes = Notes()
+    to = tuple(awards.value)
     if to != outcome.winners:
         first = awards.value[to[0]]
         more_than_half = pot.share and first.chips > pot.share

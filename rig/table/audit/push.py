@@ -34,7 +34,8 @@ def _starts_from(hand: Hand, opening: dict[int, int]) -> bool:
     # Two hands may have run into one, so the largest pot must have come from them in equal parts.
     counted = [still for still in hand.live if still.total == sum(opening.values()) and still.value("pot")]
     if largest := max(counted, key=lambda still: still.value("pot") or 0, default=None):
-        stacks, bets = largest.chips("stack"), largest.chips("bet")
+        stacks = largest.chips("stack")
+        bets = largest.chips("bet")
         if stacks and bets and opening[1] - stacks[1] - bets[1] != opening[2] - stacks[2] - bets[2]:
             return False
     for still in hand.live:
@@ -57,7 +58,8 @@ def _may_follow_another_hand(hand: Hand, still: Still) -> bool:
 
 def counted_push(hand: Hand, opening: dict[int, int], winners: tuple[int, ...], matched: int | None) -> Push | None:
     """The push by the counts that add up. A dealer may push in parts, or put a slip right, so the best one stands."""
-    pushes, anchored = [], _starts_from(hand, opening)
+    pushes = []
+    anchored = _starts_from(hand, opening)
     for still in hand.aftermath:
         closing = still.holdings
         if closing and still.total == sum(opening.values()):
@@ -81,7 +83,8 @@ def _grown(then: Still, now: Still, name: str) -> tuple[int, ...]:
 
 
 def _pushed_to_bet_zone(hand: Hand, still: Still, seats: tuple[int, ...]) -> Push:
-    last, rival = hand.live[-1], f"seat{other(seats[0])}"
+    last = hand.live[-1]
+    rival = f"seat{other(seats[0])}"
     if any(later.held("board") and later.pieces(f"{rival}.bet") for later in hand.aftermath if later.t > still.t):
         return Push(SEATS, still, plain=False)
     rival_zones = (f"{rival}.bet", f"{rival}.stack")
@@ -99,7 +102,8 @@ def watched_push(hand: Hand) -> Push | None:
     for still in hand.aftermath:
         if still.pieces("pot") != 0:
             continue
-        cards_out, bets = any(still.held(zone) for zone in seat_zones("cards")), still.both("bet")
+        cards_out = any(still.held(zone) for zone in seat_zones("cards"))
+        bets = still.both("bet")
         if cards_out and still.held("board") == last.held("board") and (seats := _grown(last, still, "bet")):
             return _pushed_to_bet_zone(hand, still, seats)
         if cards_out and 0 in bets and any(bets):

@@ -94,8 +94,10 @@ def _issued(case: Case, stacks: dict[int, int], by: By, still: Still | None) -> 
 
 
 def _read_issue(case: Case) -> Opening:
-    hand, setting = case.hand, case.profile.rules.chips
-    keyed, stated = chips_by_seat(hand.keyed("chips")), None
+    hand = case.hand
+    setting = case.profile.rules.chips
+    keyed = chips_by_seat(hand.keyed("chips"))
+    stated = None
     if keyed:
         stated = sum(keyed.values())
     elif setting:
@@ -156,7 +158,8 @@ def _transfer(
 
 def read_opening(case: Case) -> Opening:
     """The stacks with which the hand begins."""
-    hand, total = case.hand, case.books.total
+    hand = case.hand
+    total = case.books.total
     if case.books.first_hand:
         return _read_issue(case)
     due = case.books.stacks
@@ -197,7 +200,8 @@ def _own_aftermath(hand: Hand, due: int, game_over: bool) -> list[Still]:
 
 def _counted_closing(case: Case, opening: Opening, stacks: dict[int, int] | None) -> Closing:
     """Hold the camera's last count against the chips in play. `stacks` are those that the pot should leave."""
-    hand, due = case.hand, opening.total or sum((opening.stacks or {}).values())
+    hand = case.hand
+    due = opening.total or sum((opening.stacks or {}).values())
     game_over = stacks is not None and not all(stacks.values())
     aftermath = _own_aftermath(hand, due, game_over)
     last = _last_total(hand, aftermath)
@@ -250,7 +254,8 @@ def _doubt_chips_passed_over(case: Case) -> None:
 def read_closing(case: Case, opening: Opening, pot: Pot) -> Closing:
     """The stacks with which the hand ends, by the pot, the camera's count and the dealer's."""
     _doubt_chips_passed_over(case)
-    hand, closing = case.hand, _counted_closing(case, opening, pot.closing)
+    hand = case.hand
+    closing = _counted_closing(case, opening, pot.closing)
     counts = [still.holdings for still in hand.aftermath if still.holdings]
     entries = [entry for entry in hand.keyed("count") if entry.t > hand.t]
     keyed = chips_by_seat(entries)
@@ -260,7 +265,8 @@ def read_closing(case: Case, opening: Opening, pot: Pot) -> Closing:
             case.fact("stacks after", pair(closing.stacks), by)
         return closing
 
-    by, total = given_by(keyed=True, seen=keyed in counts), sum(keyed.values())
+    by = given_by(keyed=True, seen=keyed in counts)
+    total = sum(keyed.values())
     case.fact("stacks after", pair(keyed), by)
     if pot.counted and keyed not in counts:
         case.dispute(PLAY, "the stacks after the hand", pair(keyed), pair(counts[-1]))

@@ -145,7 +145,8 @@ class Still:
 
     def held(self, zone: str) -> int | None:
         """The number of cards, either way up. By the board, those that are face down are burn cards."""
-        faces, backs = self.face_up(zone), self.backs(zone)
+        faces = self.face_up(zone)
+        backs = self.backs(zone)
         if zone == "board":
             backs = 0
         if faces is None or backs is None:
@@ -186,7 +187,8 @@ class Still:
     @property
     def holdings(self) -> dict[int, int] | None:
         """Each player's chips, while there is no pot."""
-        stacks, bets = self.chips("stack"), self.chips("bet")
+        stacks = self.chips("stack")
+        bets = self.chips("bet")
         if not stacks or not bets or self.pieces("pot") != 0:
             return None
         return {seat: stacks[seat] + bets[seat] for seat in SEATS}
@@ -194,7 +196,9 @@ class Still:
     @property
     def total(self) -> int | None:
         """All the tournament chips on the table, if there are some and every zone is counted."""
-        stacks, bets, pot = self.chips("stack"), self.chips("bet"), self.value("pot")
+        stacks = self.chips("stack")
+        bets = self.chips("bet")
+        pot = self.value("pot")
         if not stacks or not bets or pot is None:
             return None
         return sum(stacks.values()) + sum(bets.values()) + int(pot) or None

@@ -140,9 +140,11 @@ class Tracker:
         backs = {zone: count for zone in seat_zones("cards") if (count := still.backs(zone)) is not None}
         newly_dealt = any(count and not self._backs.get(zone) for zone, count in backs.items())
         self._backs |= backs
-        previous, old_board = None, set[str]()
+        previous = None
+        old_board = set[str]()
         if self._deals:
-            previous, old_board = self._deals[-1].during[-1], set(self._deals[-1].board)
+            previous = self._deals[-1].during[-1]
+            old_board = set(self._deals[-1].board)
 
         if self._between is None and self._deals[-1].ended_by(still):
             self._between = []
@@ -212,7 +214,9 @@ class Tracker:
 
     def _boundary(self, deal: Deal) -> float:
         """The time from which a keyed hand belongs to a later deal than this."""
-        lag, dealt, cleared = self.profile.timing.lag, deal.during[0].t, deal.during[-1].t
+        lag = self.profile.timing.lag
+        dealt = deal.during[0].t
+        cleared = deal.during[-1].t
         if not self._deals:
             return max(cleared, dealt + lag)
         next_dealt = self._deals[0].during[0].t
@@ -223,7 +227,8 @@ class Tracker:
 
     def _pair(self, deal: Deal) -> Iterator[Hand]:
         """The hand of a deal that has just left the queue, after any that were keyed and not seen."""
-        first, boundary = deal.during[0], self._boundary(deal)
+        first = deal.during[0]
+        boundary = self._boundary(deal)
         candidates = []
         while self._keyed and keyed_time(self._keyed[0]) < boundary:
             entries = self._keyed.pop(0)

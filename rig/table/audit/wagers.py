@@ -66,7 +66,8 @@ def _count(still: Still) -> Money | None:
 
 
 def _read_initial(case: Case) -> Observed[Money] | None:
-    hand, keyed = case.hand, _keyed(case.hand.initial_wagers)
+    hand = case.hand
+    keyed = _keyed(case.hand.initial_wagers)
     counts = [
         (count, still)
         for still in (*hand.before[-2:], *hand.live)
@@ -125,7 +126,8 @@ def _may_be_missed_challenges(case: Case, challenges: Challenges, stakes: Stakes
 
 def _rise_is_plain(due: Money, counts: list[Streak[Money]]) -> bool:
     """Whether a high count is more than one misread chip: both rose alike, or there are more chips, or it recurs."""
-    last, rise = counts[-1], _minus(counts[-1].value, due)
+    last = counts[-1]
+    rise = _minus(counts[-1].value, due)
     if rise[1] == rise[2]:
         return True
     zone = f"seat{max(SEATS, key=rise.__getitem__)}.wager"
@@ -157,8 +159,10 @@ def _fall_is_plain(case: Case, on_table: Money, due: Money, counts: list[Streak[
 
 def _miscounted(case: Case, challenges: Challenges, stakes: Stakes, due: Money, counts: list[Streak[Money]]) -> Wagers:
     """The facts where the last count is not what is due. `stakes` are those before this hand's challenges."""
-    on_table, last = stakes.on_table or due, counts[-1]
-    seen, witness = last.value, case.witness(By.CAMERA, last.stills[-1], *_ZONES)
+    on_table = stakes.on_table or due
+    last = counts[-1]
+    seen = last.value
+    witness = case.witness(By.CAMERA, last.stills[-1], *_ZONES)
     reason = f"the wagers should be {pair(due)}, and the camera counts {pair(seen)}"
     if any(seen[seat] > due[seat] for seat in SEATS):
         if not _same_game(case) or _may_be_missed_challenges(case, challenges, stakes, counts):
@@ -203,9 +207,12 @@ def _follow_known(
     case: Case, challenges: Challenges, stakes: Stakes, on_table: Money, counts: list[Streak[Money]]
 ) -> Wagers:
     """Follow wagers whose amount after this hand's challenges is known."""
-    hand, accepted = case.hand, challenges.accepted
+    hand = case.hand
+    accepted = challenges.accepted
     owed = _each((stakes.initial or Decimal(0)) * len(accepted))
-    due, paid, seen = _plus(on_table, owed), _keyed_increase(case, challenges), None
+    due = _plus(on_table, owed)
+    paid = _keyed_increase(case, challenges)
+    seen = None
     if counts:
         seen = counts[-1].value
     # The players may pay only once the hand is over.
@@ -216,7 +223,8 @@ def _follow_known(
         if seen == due:
             case.dispute(CHALLENGE, "the added wagers", pair(paid), pair(owed))
             return Wagers(replace(stakes, on_table=due))
-        by, still = given_by(keyed=True, seen=seen == _plus(on_table, paid)), accepted[-1].still
+        by = given_by(keyed=True, seen=seen == _plus(on_table, paid))
+        still = accepted[-1].still
         if counts:
             still = counts[-1].stills[-1]
         increase = Change(owed, paid, case.witness(by, still, *_ZONES))
@@ -268,7 +276,8 @@ def _in_view(still: Still, zone: str) -> bool | None:
 
 def _follow_places(case: Case, wagers: Wagers, game_over: bool) -> Wagers:
     """Follow wagers that cannot be counted. A stack hides its value, but it can be seen to leave."""
-    placed, gone = set(case.books.stakes.placed), None
+    placed = set(case.books.stakes.placed)
+    gone = None
     for seat, zone in zip(SEATS, _ZONES, strict=True):
         views = streaks(case.hand.span(game_over), partial(_in_view, zone=zone))
         if not views or views[-1].stills[-1].t < case.hand.t:
@@ -288,7 +297,8 @@ def _follow_places(case: Case, wagers: Wagers, game_over: bool) -> Wagers:
 
 def read_wagers(case: Case, challenges: Challenges, game_over: bool) -> Wagers:
     """Return the facts of the money on the table, from the last hand's push to this one's."""
-    books, initial = case.books, None
+    books = case.books
+    initial = None
     stakes = books.stakes
     if books.first_hand and (initial := _read_initial(case)):
         stakes = Stakes(min(initial.value.values()), initial.value)
@@ -315,7 +325,9 @@ def read_wagers(case: Case, challenges: Challenges, game_over: bool) -> Wagers:
 
 
 def _check_initial(initial: Observed[Money], limit: Decimal) -> Notes:
-    notes, wagers, context = Notes(), initial.value, "the initial wagers"
+    notes = Notes()
+    wagers = initial.value
+    context = "the initial wagers"
     if wagers[1] != wagers[2]:
         notes.fail(initial.witness.breach(START, context, "equal amounts", pair(wagers)))
     elif wagers[1] > limit:
@@ -332,9 +344,11 @@ def check_wagers(wagers: Wagers, rules: HouseRules) -> Notes:
         expected = f"{increase.due[1]} more from each"
         notes.fail(increase.witness.breach(CHALLENGE, "an accepted challenge", expected, pair(increase.found)))
     if change := wagers.change:
-        topic, context = START, "the wagers"
+        topic = START
+        context = "the wagers"
         if any(change.found[seat] > change.due[seat] for seat in SEATS):
-            topic, context = CHALLENGE, "the wagers, with no challenge to raise them"
+            topic = CHALLENGE
+            context = "the wagers, with no challenge to raise them"
         notes.fail(change.witness.breach(topic, context, pair(change.due), pair(change.found)))
     if gone := wagers.gone:
         notes.fail(gone.witness.breach(START, "the wagers", "both to stay on the table", f"seat {gone.value}'s gone"))

@@ -33,17 +33,21 @@ def _word(text: str) -> str:
     for spelling in (word, word.removesuffix("s"), word + "s"):
         if spelling in WORDS:
             return spelling
-    close = difflib.get_close_matches(word, WORDS, 1)
-    raise InputError(
-        f"{text[:30]!r} is not an entry; "
-        + (f"did you mean `{close[0]}`?" if close else f"they are {', '.join(WORDS)}")
-    )
+    if close := difflib.get_close_matches(word, WORDS, 1):
+        advice = f"did you mean `{close[0]}`?"
+    else:
+        advice = f"they are {', '.join(WORDS)}"
+    raise InputError(f"{text[:30]!r} is not an entry; {advice}")
 
 
 def _amount(text: str) -> Decimal | None:
+    if not text:
+        return None
     # Neither chips nor cents come in thousandths, so here 1,500 can only be thousands.
     grouped = re.fullmatch(r"\$?\s*[1-9]\d{0,2}([,.'’ ]\d{3})+", text)
-    return parse_amount(re.sub(r"\D", "", text) if grouped else text) if text else None
+    if grouped:
+        text = re.sub(r"\D", "", text)
+    return parse_amount(text)
 
 
 def _entry(cells: dict[str, str], start: float) -> Entry:
@@ -87,7 +91,8 @@ def _lines(path: Path, text: str) -> Iterator[tuple[int, dict[str, str]]]:
 
 def load_log(path: Path, start: float = 0.0) -> list[Entry]:
     """`start` is the log's time at the first frame."""
-    text, entries = read_text(path, LARGEST), list[Entry]()
+    text = read_text(path, LARGEST)
+    entries = list[Entry]()
     if (stated := re.search(r"(?im)^\W*format\W+(\d+)", text[:500])) and stated[1] != "1":
         raise InputError(f"{path}: format {stated[1]} is not one that this version reads; it reads format 1")
     for number, cells in _lines(path, text):

@@ -5,6 +5,7 @@ from pathlib import Path
 from rig.errors import InputError
 from rig.files import toml
 from rig.table.rules import phh
+from rig.table.schema.record import HandRecord
 from rig.table.schema.script import MatchScript
 
 
@@ -16,22 +17,40 @@ def load_histories(path: Path) -> list[phh.History]:
         raise InputError(f"{path}: {error}") from None
 
 
+def _plays(hand: HandRecord) -> list[str]:
+    """The hand's challenges and betting, in a script's words."""
+    plays = []
+    for challenge in hand.challenges:
+        if challenge.accepted:
+            plays += ["challenge", "accept"]
+        else:
+            plays += ["challenge", "reject"]
+    for move in hand.moves or ():
+        if move.action == "raise":
+            plays.append(f"raise:{move.to}")
+        else:
+            plays.append(move.action)
+    return plays
+
+
 def _as_script(path: Path, histories: list[phh.History]) -> dict[str, object]:
     """A script starts a game and carries its stacks forward, so the hands must do the same."""
-    first, hands = histories[0].stated, []
+    first = histories[0].stated
+    hands = []
     assert first.opening
-    stacks, button = dict.fromkeys(first.opening, first.opening[1]), first.button
+    stacks = dict.fromkeys(first.opening, first.opening[1])
+    button = first.button
     for history in histories:
         hand, faults = phh.play(history)
         rejected = any(challenge.accepted is False for challenge in hand.challenges)
-        if faults or not (hand.closing or rejected):
-            raise InputError(f"{path}: hand {hand.round}: {faults[0] if faults else 'is not played to its end'}")
+        if faults:
+            raise InputError(f"{path}: hand {hand.round}: {faults[0]}")
+        if not hand.closing and not rejected:
+            raise InputError(f"{path}: hand {hand.round}: is not played to its end")
         if (hand.opening, hand.button) != (stacks, button):
             raise InputError(
                 f"{path}: hand {hand.round}: to be dealt in turn, it needs stacks of {stacks[1]:,} and {stacks[2]:,}, and the button at seat {button}"
             )
-        plays = [word for c in hand.challenges for word in ("challenge", "accept" if c.accepted else "reject")]
-        plays += [f"raise:{move.to}" if move.action == "raise" else move.action for move in hand.moves or ()]
         cards = {"seat1": hand.hole.get(1, ()), "seat2": hand.hole.get(2, ()), "board": hand.board}
         if len(hand.hole) < 2 and any(action == "muck" for _, action, _ in history.actions):
             raise InputError(
@@ -41,15 +60,21 @@ def _as_script(path: Path, histories: list[phh.History]) -> dict[str, object]:
             {
                 "name": f"{path.name}, hand {hand.round}"[-200:],
                 "at": f"{hand.clock or 0:.1f}",
-                "actions": plays,
+                "actions": _plays(hand),
                 **cards,
             }
         )
-        over = not hand.closing or not all(hand.closing.values())
-        stacks, button = (first.opening, first.button) if over else (hand.closing or stacks, 3 - (button or 0))
-    return {"chips": first.opening[1], "button": first.button, "hand": hands} | (
-        {"wager": first.wager} if first.wager else {}
-    )
+        if hand.closing and all(hand.closing.values()):
+            stacks = hand.closing
+            button = 3 - (button or 0)
+        else:
+            # The game is over, so the next hand begins another.
+            stacks = first.opening
+            button = first.button
+    script: dict[str, object] = {"chips": first.opening[1], "button": first.button, "hand": hands}
+    if first.wager:
+        script["wager"] = first.wager
+    return script
 
 
 def load_match(path: Path) -> MatchScript:

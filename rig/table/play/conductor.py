@@ -82,7 +82,9 @@ class Conductor:
         zones = {name for name, _ in self.profile.boxes()}
         deadline = self.clock.now() + self.profile.timing.step
         # A person may have been quicker than the prompt. A press shows only in a later still.
-        too_early = self.watcher.still if self.keys else None
+        too_early = None
+        if self.keys:
+            too_early = self.watcher.still
         unmet: str | None = "the table"
         while unmet and self.clock.now() < deadline:
             self.watcher.poll()
@@ -94,7 +96,7 @@ class Conductor:
     def _take(self, steps: Iterable[Step]) -> None:
         for step in steps:
             if self.keys:
-                self._press(self.keys, step.key, "" if step.number is None else str(step.number))
+                self._press(self.keys, step.key, step.digits)
             else:
                 self.prompt(step.prompt)
             if not step.visible:

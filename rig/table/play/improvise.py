@@ -11,19 +11,38 @@ HANDS_A_LEVEL = 7.5
 """Not whole, so that no hand starts just as the blinds go up."""
 ALL_IN_FROM = 10
 """The hand of a game from which the players stake everything."""
+RAISE_BELOW = 0.3
+FOLD_ABOVE = 0.72
+"""A player's luck is drawn from 0 to 1 at each turn. Between these two, the player calls."""
+CHALLENGE_CHANCE = 0.25
+MOST_INCREASES = 4
+
+
+def _choose(rng: random.Random, planner: Planner, betting: Betting, seat: int) -> Play:
+    least = betting.least_raise
+    luck = rng.random()
+    to = (least or 0) + planner.smallest * rng.choice([0, 0, 2, 4, 7])
+    if planner.hands + 1 >= ALL_IN_FROM:
+        if least:
+            return Play("all-in")
+        return Play("call")
+    affordable = betting.staked[seat] + to < min(planner.stacks.values()) / 5
+    if least and luck < RAISE_BELOW and affordable:
+        if any(betting.bets.values()):
+            return Play("raise", to)
+        return Play("bet", to)
+    if not betting.owed(seat):
+        return Play("check")
+    if luck > FOLD_ABOVE:
+        return Play("fold")
+    return Play("call")
 
 
 def _betting(rng: random.Random, planner: Planner, clock: float) -> list[Play]:
-    betting, plays = Betting(planner.stacks, planner.button, planner.blinds(clock)), []
+    betting = Betting(planner.stacks, planner.button, planner.blinds(clock))
+    plays = []
     while seat := betting.actor:
-        least, luck = betting.least_raise, rng.random()
-        to = (least or 0) + planner.smallest * rng.choice([0, 0, 2, 4, 7])
-        if planner.hands + 1 >= ALL_IN_FROM:
-            play = Play("all-in" if least else "call")
-        elif least and luck < 0.3 and betting.staked[seat] + to < min(planner.stacks.values()) / 5:
-            play = Play("raise" if any(betting.bets.values()) else "bet", to)
-        else:
-            play = Play("check" if not betting.owed(seat) else "fold" if luck > 0.72 else "call")
+        play = _choose(rng, planner, betting, seat)
         betting.act(seat, play.word, play.to or 0)
         plays.append(play)
     return plays
@@ -36,7 +55,7 @@ def _plays(rng: random.Random, planner: Planner, clock: float) -> list[Play]:
     if planner.hands >= ALL_IN_FROM:
         return [Play("challenge"), Play("reject")]
     overdue = planner.cube.increases < min(2, (planner.hands - 1) // 3)
-    if planner.cube.increases < 4 and (overdue or rng.random() < 0.25):
+    if planner.cube.increases < MOST_INCREASES and (overdue or rng.random() < CHALLENGE_CHANCE):
         return [Play("challenge"), Play("accept"), *_betting(rng, planner, clock)]
     return _betting(rng, planner, clock)
 

@@ -23,7 +23,9 @@ class TypedLog:
         except InputError as error:
             raise InputError(f"--log-start: {error}") from None
         self.given = path is not None
-        self._entries = deque(load_log(path, seconds) if path else ())
+        self._entries: deque[Entry] = deque()
+        if path:
+            self._entries.extend(load_log(path, seconds))
 
     def due(self, now: float) -> Iterator[Entry]:
         """Yields each entry up to this time, once."""

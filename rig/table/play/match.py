@@ -33,7 +33,10 @@ class Match:
         A hand rests on the stacks, the cube and the clock of its game, so play always goes on with a new game.
         """
         if not self.improvised:
-            return replace(self, first=(plan.step or 0) if plan else 0)
+            first = 0
+            if plan and plan.step:
+                first = plan.step
+            return replace(self, first=first)
         if self.hands is None:
             return self
         return replace(self, hands=max(0, self.hands - hands_judged))

@@ -35,8 +35,12 @@ class TableObserver:
         record: Callable[[Timed], None],
         entries: Iterable[Entries] = (),
     ) -> None:
-        self._camera, self._reader, self._folder, self._record = camera, reader, folder, record
-        self._profile, self._entries = reader.profile, list(entries)
+        self._camera = camera
+        self._reader = reader
+        self._folder = folder
+        self._record = record
+        self._profile = reader.profile
+        self._entries = list(entries)
         self._motion = ZoneMotion(self._profile)
         self._recent: deque[tuple[Frame, Image]] = deque(maxlen=FRAMES_NEEDED)
         self._stills = count(1)
@@ -48,9 +52,12 @@ class TableObserver:
         frame = self._camera.frame()
         if self._first is not None and frame.t - self.t > LONGEST_BLINK:
             self._record(Gap(t=frame.t, since=self.t, cause=f"the camera sent no frame for {frame.t - self.t:.0f} s"))
-        self.t, self._first = frame.t, frame.t if self._first is None else self._first
-        for event in (event for source in self._entries for event in source(frame.t)):
-            self._record(event)
+        self.t = frame.t
+        if self._first is None:
+            self._first = frame.t
+        for source in self._entries:
+            for event in source(frame.t):
+                self._record(event)
         table = self._reader.rectify(frame.image)
         if table is None and self.t - self._first > SEARCH:
             name, _ = self._folder.save_frame(frame)
@@ -73,7 +80,8 @@ class TableObserver:
         )
 
     def _due(self) -> list[str]:
-        rests, still = self._motion.unread(), self._profile.timing.still
+        rests = self._motion.unread()
+        still = self._profile.timing.still
         rested = [zone for zone, rest in rests.items() if rest >= still]
         if not rested or (len(rested) < len(rests) and max(rests.values()) < PATIENCE * still):
             return []

@@ -17,6 +17,27 @@ USUAL_CHIPS = 1500
 _CUBE_PLAYS = ("challenge", "accept", "reject")
 
 
+def _shows_cards(still: Still, zone: str, cards: tuple[str, ...]) -> bool:
+    faces = set(cards) - {BACK}
+    if set(still.named(zone)) != faces:
+        return False
+    if BACK in cards and still.backs(zone):
+        return True
+    return still.held(zone) == len(cards)
+
+
+def _shows_chips(still: Still, zone: str, amount: int | Decimal) -> bool:
+    value = still.value(zone)
+    if value is None:
+        return bool(amount and still.pieces(zone))
+    return value == amount
+
+
+def _shows_piece(still: Still, zone: str, face: int | None) -> bool:
+    in_place = zone in (still.cube, f"seat{still.button}.button")
+    return in_place and face in (None, still.face)
+
+
 @dataclass(frozen=True)
 class Step:
     prompt: str
@@ -32,23 +53,22 @@ class Step:
     def visible(self) -> bool:
         return bool(self.cards or self.chips or self.pieces)
 
+    @property
+    def digits(self) -> str:
+        if self.number is None:
+            return ""
+        return str(self.number)
+
     def unmet(self, still: Still, zones: set[str]) -> str | None:
         """The first of the profile's zones that does not yet look as it should. Uncountable chips need only be there."""
         for zone, cards in self.cards.items():
-            faces = set(cards) - {BACK}
-            if set(still.named(zone)) != faces or (
-                still.held(zone) != len(cards) and not (BACK in cards and still.backs(zone))
-            ):
+            if not _shows_cards(still, zone, cards):
                 return zone
         for zone, amount in self.chips.items():
-            if zone in zones and (
-                still.value(zone) != amount if still.value(zone) is not None else not (amount and still.pieces(zone))
-            ):
+            if zone in zones and not _shows_chips(still, zone, amount):
                 return zone
         for zone, face in self.pieces.items():
-            if zone in zones and (
-                zone not in (still.cube, f"seat{still.button}.button") or face not in (None, still.face)
-            ):
+            if zone in zones and not _shows_piece(still, zone, face):
                 return zone
         return None
 
@@ -62,12 +82,17 @@ class Planner:
 
     def __init__(self, script: MatchScript, profile: TableProfile, seed: int = 0, strict: bool = False) -> None:
         """If `strict`, an illegal action is an error. If not, the nearest legal one is played: a slow table has higher blinds."""
-        self._script, self._rules, self._strict, self._rng = script, profile.rules, strict, random.Random(seed)
+        self._script = script
+        self._rules = profile.rules
+        self._strict = strict
+        self._rng = random.Random(seed)
         self.smallest = int(min(chip.value for chip in profile.chips.values()))
         self._issue = script.chips or profile.rules.chips or USUAL_CHIPS
         self.stacks = dict.fromkeys(SEATS, self._issue)
         self.button: int = script.button
-        self.cube, self.hands, self.playing = match.Cube(), 0, False
+        self.cube = match.Cube()
+        self.hands = 0
+        self.playing = False
 
     def blinds(self, clock: float) -> tuple[int, int]:
         return match.blinds_at(match.level(clock, self._rules), self._rules.blinds)
@@ -77,9 +102,12 @@ class Planner:
         return not self.cube.objections(other(self.button), first_hand=not self.hands, big_blind=None, again=False)
 
     def begin(self) -> Iterator[Step]:
-        wager, self.playing = self._script.wager, True
-        self.stacks, self.button = dict.fromkeys(SEATS, self._issue), self._script.button
-        self.cube, self.hands = match.Cube(), 0
+        wager = self._script.wager
+        self.playing = True
+        self.stacks = dict.fromkeys(SEATS, self._issue)
+        self.button = self._script.button
+        self.cube = match.Cube()
+        self.hands = 0
         yield Step(f"take a wager of {wager} from each player", "wager", int(wager * 100), chips=self._wagers())
         yield Step(
             f"give each player {self._issue:,} chips",
@@ -109,7 +137,8 @@ class Planner:
         """Leaves a rejection at the head of `plays`."""
         if not plays or plays[0].word != "challenge":
             return
-        play, seat = plays.pop(0), other(self.button)
+        play = plays.pop(0)
+        seat = other(self.button)
         if not plays or plays[0].word not in ("accept", "reject"):
             raise InputError("`challenge` must be followed by `accept` or `reject`")
         if objections := self.cube.objections(seat, first_hand=not self.hands, big_blind=seat, again=False):
@@ -137,22 +166,31 @@ class Planner:
             betting.act(seat, play.word, to)
         except Illegal as error:
             self._refuse(play, f"seat {seat} is to act, and the rules call for {error.expected}")
-            least = betting.least_raise if play.word in ("bet", "raise") else None
-            betting.act(seat, "raise" if least else "call", min(max(to, least or 0), betting.all_in(seat)))
-        move, zone = betting.moves[-1], f"seat{seat}.bet"
+            least = betting.least_raise
+            if play.word in ("bet", "raise") and least:
+                betting.act(seat, "raise", min(max(to, least), betting.all_in(seat)))
+            else:
+                betting.act(seat, "call")
+        move = betting.moves[-1]
+        zone = f"seat{seat}.bet"
         if move.action == "fold":
             return Step(f"seat {seat} folds", "fold", cards={f"seat{seat}.cards": ()})
         if move.action == "raise":
             return Step(f"seat {seat} makes it {move.to:,}", "raise", move.to, chips={zone: move.to})
-        return Step(f"seat {seat} {move.action}s", "call", chips={zone: move.to} if move.to else {})
+        chips: dict[str, int | Decimal] = {}
+        if move.to:
+            chips[zone] = move.to
+        return Step(f"seat {seat} {move.action}s", "call", chips=chips)
 
     def _play(self, hand: ScriptedHand, betting: Betting, plays: list[Play]) -> Iterator[Step]:
-        hole, dealt = {1: hand.seat1, 2: hand.seat2}, 0
+        hole = {1: hand.seat1, 2: hand.seat2}
+        dealt = 0
 
         def streets(last: int) -> Iterator[Step]:
             nonlocal dealt
             for dealt in range(dealt + 1, last + 1):  # noqa: B020
-                before, board = holdem.BOARD_SIZES[dealt - 1], hand.board[: holdem.BOARD_SIZES[dealt]]
+                before = holdem.BOARD_SIZES[dealt - 1]
+                board = hand.board[: holdem.BOARD_SIZES[dealt]]
                 yield Step(
                     f"gather the bets, and deal the {holdem.STREETS[dealt]}: {pretty(board[before:])}",
                     "next",
@@ -162,12 +200,17 @@ class Planner:
         yield Step("both players look at their cards", "look")
         while seat := betting.actor:
             yield from streets(betting.street)
-            play = plays.pop(0) if plays and plays[0].word not in ("muck", "leave") else Play("call")
+            play = Play("call")
+            if plays and plays[0].word not in ("muck", "leave"):
+                play = plays.pop(0)
             if play.word in _CUBE_PLAYS:
                 raise InputError(f"`{play}`: a challenge and its answer come first in a hand, before anyone looks")
             yield self._act(betting, seat, play)
-        winners = (other(betting.folded),) if betting.folded else holdem.showdown(hole, hand.board)
-        if not betting.folded:
+        winners: tuple[int, ...]
+        if betting.folded:
+            winners = (other(betting.folded),)
+        else:
+            winners = holdem.showdown(hole, hand.board)
             shown = {f"seat{seat}.cards": hole[seat] for seat in SEATS}
             if plays and plays[0].word == "muck" and dealt == 3 and len(winners) == 1:
                 plays.pop(0)
@@ -185,11 +228,16 @@ class Planner:
         pushed: dict[str, int | Decimal] = dict.fromkeys(
             ["pot", *(f"seat{seat}.bet" for seat in SEATS if seat not in winners)], 0
         )
-        yield Step("split the pot" if len(winners) == 2 else f"push the pot to seat {winners[0]}", "next", chips=pushed)
+        if len(winners) == 2:
+            yield Step("split the pot", "next", chips=pushed)
+        else:
+            yield Step(f"push the pot to seat {winners[0]}", "next", chips=pushed)
 
     def hand(self, hand: ScriptedHand, clock: float) -> Iterator[Step]:
         """`hand` has all its cards. Betting that the script leaves out is checked or called down."""
-        plays, button, blinds = list(hand.actions), self.button, self.blinds(clock)
+        plays = list(hand.actions)
+        button = self.button
+        blinds = self.blinds(clock)
         betting = Betting(self.stacks, button, blinds)
         posted: dict[str, int | Decimal] = {f"seat{seat}.bet": chips for seat, chips in betting.bets.items()}
         prompt = f"give seat {button} the button, and post blinds of {blinds[0]:,} and {blinds[1]:,}"
@@ -210,20 +258,22 @@ class Planner:
             self._refuse(surplus[0], "the hand is over by then")
         cleared: dict[str, tuple[str, ...]] = {"board": (), "seat1.cards": (), "seat2.cards": ()}
         yield Step("clear the cards away", "next", cards=cleared)
-        self.button, self.hands = other(button), self.hands + 1
-        if rejected or not all(self.stacks.values()):
-            winner = other(button) if rejected else max(SEATS, key=self.stacks.__getitem__)
-            prize, self.playing = match.prize(self._script.wager, self.cube.increases), False
-            yield Step(
-                f"pay {prize:,} to seat {winner}, and take the chips back",
-                "next",
-                chips=dict.fromkeys(self._wagers(), 0),
-            )
-            yield (
-                Step(f"seat {winner} leaves", "leave")
-                if Play("leave") in plays
-                else Step(f"seat {winner} stays", "stay")
-            )
+        self.button = other(button)
+        self.hands += 1
+        if rejected:
+            yield from self._end_game(other(button), plays)
+        elif not all(self.stacks.values()):
+            yield from self._end_game(max(SEATS, key=self.stacks.__getitem__), plays)
+
+    def _end_game(self, winner: int, plays: list[Play]) -> Iterator[Step]:
+        prize = match.prize(self._script.wager, self.cube.increases)
+        self.playing = False
+        prompt = f"pay {prize:,} to seat {winner}, and take the chips back"
+        yield Step(prompt, "next", chips=dict.fromkeys(self._wagers(), 0))
+        if Play("leave") in plays:
+            yield Step(f"seat {winner} leaves", "leave")
+        else:
+            yield Step(f"seat {winner} stays", "stay")
 
 
 def rehearse(steps: Iterator[Step]) -> None:
@@ -234,7 +284,8 @@ def rehearse(steps: Iterator[Step]) -> None:
 
 def check_script(script: MatchScript, source: str, profile: TableProfile, seed: int) -> None:
     """Plays it through on paper."""
-    planner, clock = Planner(script, profile, seed, strict=True), 0.0
+    planner = Planner(script, profile, seed, strict=True)
+    clock = 0.0
     if script.wager > profile.rules.wager_limit:
         raise InputError(f"{source}: wager: {script.wager} is over the table's limit of {profile.rules.wager_limit}")
     if (script.chips or 0) % planner.smallest:
@@ -242,7 +293,10 @@ def check_script(script: MatchScript, source: str, profile: TableProfile, seed: 
             f"{source}: chips: cannot be made up of this table's chips, the smallest of which is {planner.smallest}"
         )
     for number, hand in enumerate(script.hand, 1):
-        clock = max(clock, hand.at) if planner.playing else 0
+        if planner.playing:
+            clock = max(clock, hand.at)
+        else:
+            clock = 0
         try:
             if not planner.playing:
                 rehearse(planner.begin())

@@ -19,7 +19,8 @@ _AUTOMATIC = (Automation.ANTE_POSTING, Automation.BET_COLLECTION, Automation.BLI
 class Illegal(ValueError):
     def __init__(self, kind: str, expected: str) -> None:
         super().__init__(f"expected {expected}")
-        self.kind, self.expected = kind, expected
+        self.kind = kind
+        self.expected = expected
 
 
 def spelt(cards: Iterable[str]) -> str:
@@ -77,7 +78,9 @@ class Betting:
 
     def __init__(self, stacks: Mapping[int, int], button: int, blinds: tuple[int, int], min_bet: int = 0) -> None:
         """The least bet is the big blind, unless `min_bet` is more."""
-        self.opening, self._blinds, self._min_bet = dict(stacks), blinds, max(min_bet, blinds[1])
+        self.opening = dict(stacks)
+        self._blinds = blinds
+        self._min_bet = max(min_bet, blinds[1])
         self._seats = (other(button), button)
         # pokerkit lets nobody fold for free in a tournament; the rules do.
         self._state = NoLimitTexasHoldem.create_state(
@@ -129,7 +132,8 @@ class Betting:
         if self.actor != seat:
             raise Illegal("turn", f"seat {self.actor} to act")
         if action == "all-in":
-            action, to = "raise", self.all_in(seat)
+            action = "raise"
+            to = self.all_in(seat)
             rival_all_in = self.staked[other(seat)] == self.opening[other(seat)]
             if rival_all_in or to <= max(self.bets.values()):
                 action = "call"
@@ -165,7 +169,8 @@ class Betting:
             self.moves.append(Move(seat=seat, action="check", street=self.street))
 
     def _raise(self, seat: int, to: int) -> None:
-        least, highest = self.least_raise, max(self.bets.values())
+        least = self.least_raise
+        highest = max(self.bets.values())
         if least is None:
             raise Illegal("closed", "a call or a fold, since the betting is not open to a raise")
         if to > self.all_in(seat):
@@ -181,6 +186,7 @@ class Betting:
         self.moves.append(Move(seat=seat, action="raise", to=max(to, least), street=self.street))
 
     def _next_street(self) -> None:
-        self.street, self.bets = self.street + 1, dict.fromkeys(SEATS, 0)
+        self.street += 1
+        self.bets = dict.fromkeys(SEATS, 0)
         self._state.burn_card("??")
         self._state.deal_board("??" * (BOARD_SIZES[self.street] - BOARD_SIZES[self.street - 1]))

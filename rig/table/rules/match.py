@@ -70,4 +70,5 @@ class Cube:
         return found
 
     def accept(self, challenger: int) -> None:
-        self.increases, self.holder = self.increases + 1, other(challenger)
+        self.increases += 1
+        self.holder = other(challenger)

@@ -211,7 +211,8 @@ def _history(number: int, fields: dict[str, Any]) -> History:
     if fields.get("seats") in ([1, 2], [2, 1]):
         order = fields["seats"]
     seats = dict(zip(_PLAYERS, order, strict=True))
-    stated, min_bet = _stated(number, fields, seats), _whole(fields.get("min_bet", 0), "min_bet")
+    stated = _stated(number, fields, seats)
+    min_bet = _whole(fields.get("min_bet", 0), "min_bet")
     return History(stated, min_bet, tuple(_steps(fields.get("actions"), seats)))
 
 
@@ -234,7 +235,8 @@ def play(history: History) -> tuple[HandRecord, list[str]]:
     stated = history.stated
     assert stated.opening and stated.button and stated.blinds
     betting = Betting(stated.opening, stated.button, stated.blinds, history.min_bet)
-    replay, faults = Replay(betting), []
+    replay = Replay(betting)
+    faults = []
     if any(challenge.seat == stated.button for challenge in stated.challenges):
         faults.append("a challenge from the small blind")
     for step in history.steps:

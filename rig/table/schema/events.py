@@ -22,6 +22,13 @@ SEATLESS = ("game", "unseen", "undo")
 _NEED_AMOUNT = ("wager", "chips", "blind", "bet", "raise", "count", "prize")
 
 
+def amount_scale(word: Word | None) -> int:
+    """What makes this word's amount a whole number: money is counted in cents, and chips one by one."""
+    if word in MONEY_WORDS:
+        return 100
+    return 1
+
+
 class TableCard(Model):
     card: str
     confidence: float
@@ -74,8 +81,14 @@ class Entry(Timed):
         return int(self.amount or 0)
 
     def __str__(self) -> str:
-        amount = "" if self.amount is None else f" {self.amount if self.word in MONEY_WORDS else self.chips}"
-        return (f"seat {self.seat} " if self.seat else "") + self.word + amount
+        text: str = self.word
+        if self.seat:
+            text = f"seat {self.seat} {text}"
+        if self.amount is None:
+            return text
+        if self.word in MONEY_WORDS:
+            return f"{text} {self.amount}"
+        return f"{text} {self.chips}"
 
     @model_validator(mode="after")
     def _complete(self) -> "Entry":
@@ -83,7 +96,7 @@ class Entry(Timed):
             raise InputError(f"`{self.word}` needs a seat, 1 or 2")
         if self.amount is None and self.word in _NEED_AMOUNT:
             raise InputError(f"`{self.word}` needs an amount")
-        if self.amount is not None and (self.amount < 0 or self.amount * (100 if self.word in MONEY_WORDS else 1) % 1):
+        if self.amount is not None and (self.amount < 0 or self.amount * amount_scale(self.word) % 1):
             unit = "cents" if self.word in MONEY_WORDS else "chips"
             raise InputError(f"{self.amount} is not a whole number of {unit}, zero or more")
         return self

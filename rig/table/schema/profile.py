@@ -71,7 +71,9 @@ class Denomination(Model):
     @model_validator(mode="before")
     @classmethod
     def _bare_value(cls, value: Any) -> Any:
-        return value if isinstance(value, dict | Denomination) else {"value": value}
+        if isinstance(value, dict | Denomination):
+            return value
+        return {"value": value}
 
 
 class Seat(Model):
@@ -125,11 +127,14 @@ class TableProfile(Model):
 
     def denominations(self, zone: str) -> dict[str, Denomination]:
         """Tournament chips and money are separate ledgers."""
-        return self.wager_chips if part(zone) == "wager" else self.chips
+        if part(zone) == "wager":
+            return self.wager_chips
+        return self.chips
 
     @model_validator(mode="after")
     def _fits_together(self) -> "TableProfile":
-        (width, height), card = self.table.size, self.table.card
+        width, height = self.table.size
+        card = self.table.card
         for name, (x, y, w, h) in self.boxes():
             if x + w > width or y + h > height:
                 raise InputError(f"{name}: the box [left, top, width, height] runs off the {width} by {height} table")

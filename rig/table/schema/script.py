@@ -21,7 +21,9 @@ class Play(NamedTuple):
     to: int | None = None
 
     def __str__(self) -> str:
-        return self.word if self.to is None else f"{self.word}:{self.to}"
+        if self.to is None:
+            return self.word
+        return f"{self.word}:{self.to}"
 
 
 def parse_plays(value: object) -> tuple[Play, ...]:
@@ -36,7 +38,10 @@ def parse_plays(value: object) -> tuple[Play, ...]:
             raise InputError(
                 f"{item[:30]!r} is not an action; they are {', '.join(PLAYS)}, and an amount is written raise:60"
             )
-        plays.append(Play(word, int(to) if to else None))
+        if to:
+            plays.append(Play(word, int(to)))
+        else:
+            plays.append(Play(word))
     return tuple(plays)
 
 

@@ -23,6 +23,16 @@ WIDER_THAN_ONE = 1.15
 LEAST_CORE_LENGTH = 0.7
 LEAST_CORE_AREA = 0.1
 
+MOST_CLOTH_IN_CARD = 0.55
+MOST_CLOTH_IN_UNREAD_CARD = 0.2
+"""The share of a card's middle that may look like cloth. An index that was not read needs plainer proof of a card."""
+LIKELY_FACE = 0.6
+LIKELY_BACK = 0.5
+"""The probabilities above which a cell is taken for part of a card's face, or of its back."""
+LEAST_FACE_AREA = 0.2
+LEAST_BACK_AREA = 0.12
+"""As shares of a card's area. A smaller patch is not counted as a card."""
+
 
 def inside(box: Box, point: Array) -> bool:
     return bool(box[0] <= point[0] < box[0] + box[2] and box[1] <= point[1] < box[1] + box[3])
@@ -79,6 +89,21 @@ def _faces(indices: list[Index], size: Array) -> list[tuple[Placed, Array, int]]
     ]
 
 
+def _is_mere_print(card: str, middle: Array, back_probability: float, cloth: Cloth) -> bool:
+    """Print on the cloth, or the pattern of a back, can pass for an index. `middle` outlines the card's middle."""
+    if card != UNREAD:
+        return cloth.bare(middle, MOST_CLOTH_IN_CARD)
+    return cloth.bare(middle, MOST_CLOTH_IN_UNREAD_CARD) or back_probability > LIKELY_BACK
+
+
+def _in_order(cards: list[TableCard], box: Box) -> list[TableCard]:
+    """From left to right or, in a zone that is taller than it is wide, from top to bottom."""
+    _, _, width, height = box
+    if width >= height:
+        return sorted(cards, key=lambda card: card.at)
+    return sorted(cards, key=lambda card: card.at[::-1])
+
+
 def read_cards(
     recognizer: Recognizer, crop: Image, origin: Array, box: Box, cloth: Cloth
 ) -> tuple[ZoneReading, list[Array]]:
@@ -86,17 +111,17 @@ def read_cards(
     size = np.array(cloth.surface.card, float)
     scale = FINDER_CARD_HEIGHT / size[1]
     points, scores, surface = recognizer.find(crop, scale)
-    cell, indices = contract.SURFACE_STRIDE / scale, recognizer.read_straightened(crop, points, scores)
-    unexplained, cards, footprints = (surface[contract.FACE] > 0.6).astype(np.uint8), [], []
+    cell = contract.SURFACE_STRIDE / scale
+    indices = recognizer.read_straightened(crop, points, scores)
+    unexplained = (surface[contract.FACE] > LIKELY_FACE).astype(np.uint8)
+    cards = []
+    footprints = []
     lone: list[Array] = []
     for placed, corners, own in _faces(indices, size):
         column, row = np.clip(placed.centre / cell, 0, np.array(unexplained.shape[::-1]) - 1).astype(int)
-        centre, outline = placed.centre + origin, placed.centre + 0.62 * corners
-        # Print on the cloth, or the pattern of a back, can pass for an index.
-        unread = placed.card == UNREAD
-        if cloth.bare(centre + 0.4 * corners, 0.2 if unread else 0.55) or (
-            unread and surface[contract.BACK, row, column] > 0.5
-        ):
+        centre = placed.centre + origin
+        outline = placed.centre + 0.62 * corners
+        if _is_mere_print(placed.card, centre + 0.4 * corners, surface[contract.BACK, row, column], cloth):
             continue
         cv2.fillConvexPoly(unexplained, (outline / cell).round().astype(np.int32), 0)
         footprints.append(outline + origin)
@@ -106,18 +131,18 @@ def read_cards(
             if own < 2 and placed.index:
                 lone.append(placed.index.at + origin - size[0] / 2)
     for middle, outline, area in _patches(unexplained, cell, origin):
-        if area > 0.2 * size.prod() and inside(box, middle) and not cloth.bare(outline):
+        if area > LEAST_FACE_AREA * size.prod() and inside(box, middle) and not cloth.bare(outline):
             cards.append(TableCard(card=UNREAD, confidence=0, at=(round(middle[0]), round(middle[1]))))
-    backs, cores = 0, list(_patches(surface[contract.BACK] > BACK_CORE, cell, origin))
-    for middle, outline, area in _patches(surface[contract.BACK] > 0.5, cell, origin):
+    backs = 0
+    cores = list(_patches(surface[contract.BACK] > BACK_CORE, cell, origin))
+    for middle, outline, area in _patches(surface[contract.BACK] > LIKELY_BACK, cell, origin):
         # A court picture can pass for a back, but not away from the cards that were read.
         apart = all(np.hypot(*(middle - card.at)) > 0.4 * size[0] for card in cards)
-        if area > 0.12 * size.prod() and inside(box, middle) and apart and not cloth.bare(outline):
+        if area > LEAST_BACK_AREA * size.prod() and inside(box, middle) and apart and not cloth.bare(outline):
             backs += _backs_in(outline, area, cores, size)
             footprints.append(middle + (cv2.convexHull(outline)[:, 0] - middle) * 1.4)
     # A cuff over half of a ten leaves a jack, so an index that an arm touches needs a second one to vouch for it.
     side = cloth.surface.card[0]
     if any(cloth.covered((round(x), round(y), side, side), footprints, 0.05) for x, y in lone):
         return ZoneReading(covered=True), footprints
-    cards.sort(key=lambda card: card.at if box[2] >= box[3] else card.at[::-1])
-    return ZoneReading(cards=tuple(cards), backs=backs), footprints
+    return ZoneReading(cards=tuple(_in_order(cards, box)), backs=backs), footprints

@@ -14,7 +14,8 @@ class Cloth:
     """The cloth is whatever colour most of the table has."""
 
     def __init__(self, table: Image, surface: Surface) -> None:
-        self.surface, self._cell = surface, max(1, surface.card[0] // 24) * 2
+        self.surface = surface
+        self._cell = max(1, surface.card[0] // 24) * 2
         small = cv2.resize(table[::2, ::2], None, fx=2 / self._cell, fy=2 / self._cell, interpolation=cv2.INTER_AREA)
         logs = np.log(small.astype(np.float32) + 24)
         logs -= np.median(logs[::3, ::3].reshape(-1, 3), axis=0)

@@ -10,6 +10,9 @@ from rig.table.schema.profile import TableProfile
 
 CELLS_A_CHIP = 14
 """The picture is compared at this many cells to a chip's width, which still shows a cube's pips."""
+LEVEL_NOISE = 30
+"""A cell has changed if one of its colours has moved by more than this, out of 255."""
+FEWEST_CHANGED_CELLS = 3
 
 
 class ZoneMotion:
@@ -31,15 +34,18 @@ class ZoneMotion:
             table[: height * self._shrink, : width * self._shrink], (width, height), interpolation=cv2.INTER_AREA
         )
         light = small[::6, ::6].sum(axis=2) + 24.0
-        self._light = light if self._light is None else self._light
+        if self._light is None:
+            self._light = light
         return cv2.convertScaleAbs(small, alpha=float(np.clip(np.median(self._light / light), 0.5, 2)))
 
     @staticmethod
     def _differ(before: Image, after: Image) -> bool:
-        return bool(np.count_nonzero((cv2.absdiff(before, after) > 30).any(axis=2)) >= 3)
+        changed = (cv2.absdiff(before, after) > LEVEL_NOISE).any(axis=2)
+        return bool(np.count_nonzero(changed) >= FEWEST_CHANGED_CELLS)
 
     def see(self, table: Image, t: float) -> None:
-        small, self._t = self._levelled(table), t
+        small = self._levelled(table)
+        self._t = t
         for zone, window in self._windows.items():
             if zone not in self._rest or self._differ(self._rest[zone][0], small[window]):
                 self._rest[zone] = small[window], t

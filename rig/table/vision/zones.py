@@ -22,6 +22,13 @@ from rig.vision.pieces import Piece, PieceFinder
 NETWORKS = ("finder", "reader", "spotter", "sorter")
 SURE = 0.9
 """The probability from which a piece's kind, colour or face is acted on."""
+FAIRLY_SURE = 0.7
+"""Enough for a button or a cube. Only a chip adds to a sum, and a button is large and alone."""
+CUBE_IN_ITS_PLACE = 0.25
+"""Enough for a cube in a cube's zone, where little else is put."""
+SMALLEST_CHIP = 0.75
+LARGEST_CHIP = 1.33
+"""As multiples of the profile's chip size."""
 SAMPLE_REACH = 32.0
 """How far, in CIELAB, a chip may look from its profile's sample."""
 
@@ -59,7 +66,8 @@ def _nearest_samples(piece: Piece, chips: Mapping[str, Denomination]) -> list[tu
 
 def denomination(piece: Piece, chips: Mapping[str, Denomination]) -> str | None:
     """Returns which of the table's chips this is, or None if that is unclear."""
-    named, samples = _by_name(piece, chips), _nearest_samples(piece, chips)
+    named = _by_name(piece, chips)
+    samples = _nearest_samples(piece, chips)
     if not samples or samples[0][0] > SAMPLE_REACH:
         return named
     (distance, sampled), *rivals = samples
@@ -75,17 +83,37 @@ def denomination(piece: Piece, chips: Mapping[str, Denomination]) -> str | None:
     return sampled
 
 
+def _is_button(piece: Piece) -> bool:
+    return bool(piece.kind == "button" and piece.kinds.max() >= FAIRLY_SURE)
+
+
+def _is_cube(piece: Piece, zone: str) -> bool:
+    needed = FAIRLY_SURE
+    if part(zone) == "cube":
+        needed = CUBE_IN_ITS_PLACE
+    return bool(piece.kinds[contract.CUBE] > needed)
+
+
+def _is_chip(piece: Piece, radius: float) -> bool:
+    sure = piece.kind == "chip" and piece.kinds.max() >= SURE
+    return bool(sure and SMALLEST_CHIP < piece.circle[2] / radius < LARGEST_CHIP)
+
+
 class TableReader:
     def __init__(self, profile: TableProfile, corners: Corners, models: Path | None = None) -> None:
-        self.profile, self._boxes = profile, dict(profile.boxes())
+        self.profile = profile
+        self._boxes = dict(profile.boxes())
         self.aim = Aim(corners, profile)
-        self._cards, self._pieces = Recognizer(models), PieceFinder(models)
+        self._cards = Recognizer(models)
+        self._pieces = PieceFinder(models)
 
     def rectify(self, frame: Image) -> Image | None:
         """None until the table has been found."""
         if self.aim.corners is None:
             self.aim.update(frame)
-        return None if self.aim.corners is None else geometry.rectify(frame, self.aim.corners, self.profile.table.size)
+        if self.aim.corners is None:
+            return None
+        return geometry.rectify(frame, self.aim.corners, self.profile.table.size)
 
     def follow(self, frame: Image) -> bool:
         """Whether the camera has been nudged, so that frames must be rectified anew."""
@@ -95,7 +123,8 @@ class TableReader:
 
     def read(self, table: Image, zones: Iterable[str]) -> dict[str, ZoneReading]:
         """`table` is a rectified frame."""
-        cloth, readings = Cloth(table, self.profile.table), {}
+        cloth = Cloth(table, self.profile.table)
+        readings = {}
         for name in zones:
             x, y, width, height = box = self._boxes[name]
             margin = round(self.profile.table.chip * 0.5)
@@ -105,36 +134,41 @@ class TableReader:
                 reading, footprints = read_cards(self._cards, crop, origin, box, cloth)
             else:
                 reading, footprints = self._read_pieces(name, crop, origin)
-            readings[name] = ZoneReading(covered=True) if cloth.covered(box, footprints) else reading
+            if cloth.covered(box, footprints):
+                reading = ZoneReading(covered=True)
+            readings[name] = reading
         return readings
 
     def _read_pieces(self, name: str, crop: Image, origin: Array) -> tuple[ZoneReading, list[Array]]:
         radius = self.profile.table.chip / 2
         near = self._pieces.at_size(crop, radius)
         chips: Counter[str] = Counter()
-        unknown, button, cubes = 0, False, []
-        for piece in (piece for piece in near if inside(self._boxes[name], piece.circle[:2] + origin)):
-            # Only a chip adds to a sum. A button is large and alone, and little else is put in the cube's place.
-            sure = piece.kinds.max() >= (SURE if piece.kind == "chip" else 0.7)
-            if sure and piece.kind == "button":
+        unknown = 0
+        button = False
+        cubes = []
+        for piece in near:
+            if not inside(self._boxes[name], piece.circle[:2] + origin):
+                continue
+            if _is_button(piece):
                 button = True
-            elif piece.kinds[contract.CUBE] > (0.25 if part(name) == "cube" else 0.7):
+            elif _is_cube(piece, name):
                 cubes.append(piece)
-            elif (
-                sure
-                and piece.kind == "chip"
-                and 0.75 < piece.circle[2] / radius < 1.33
-                and (colour := denomination(piece, self.profile.denominations(name)))
-            ):
+            elif _is_chip(piece, radius) and (colour := denomination(piece, self.profile.denominations(name))):
                 chips[colour] += 1
             else:
                 unknown += 1
+        face = None
+        if len(cubes) == 1:
+            face = cubes[0].face
+        face_confidence = 0.0
+        if cubes:
+            face_confidence = round(float(cubes[0].faces.max()), 4)
         reading = ZoneReading(
             chips=dict(sorted(chips.items())),
             unknown=unknown,
             button=button,
             cube=bool(cubes),
-            face=cubes[0].face if len(cubes) == 1 else None,
-            face_confidence=round(float(cubes[0].faces.max()), 4) if cubes else 0,
+            face=face,
+            face_confidence=face_confidence,
         )
         return reading, [piece.circle[:2] + origin + 1.15 * SQUARE * piece.circle[2] for piece in near]
