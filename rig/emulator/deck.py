@@ -75,7 +75,8 @@ def _pips(face: Image, rank: str, suit: str, ink: Colour) -> None:
 def _face(card: str, typeface: str, inks: dict[str, Colour], jumbo: bool) -> Image:
     rank, suit = card[0], card[1]
     width, height = _SIZE
-    face, ink = _blank(), inks[suit]
+    face = _blank()
+    ink = inks[suit]
     if jumbo:
         _index(face, card, typeface, ink, tall=64, column=48)
         centre(face, _pip(suit, 165), width * 0.62, height * 0.72, ink)

@@ -40,9 +40,11 @@ def blackjack(cards: list[str]) -> bool:
 class Game:
     def __init__(self, name: str, seed: int, memory: Memory | None = None) -> None:
         self.deluxe = name == "surrender-deluxe"
-        self.decks, self.largest_bet = 1, 200
+        self.decks = 1
+        self.largest_bet = 200
         if self.deluxe:
-            self.decks, self.largest_bet = 8, 2500
+            self.decks = 8
+            self.largest_bet = 2500
         self.random = random.Random(seed)
         self.memory = memory or Memory()
         self.stacked: list[str] = []
@@ -316,7 +318,8 @@ class Game:
             self.show(FLIGHT)
 
     def count_up(self, credit_before: int) -> None:
-        win, rise = self.memory.win, self.memory.credit - credit_before
+        win = self.memory.win
+        rise = self.memory.credit - credit_before
         for step in range(1, COUNT_STEPS):
             self.show(COUNT_STEP, win=win * step // COUNT_STEPS, credit=credit_before + rise * step // COUNT_STEPS)
 
@@ -370,9 +373,11 @@ class Game:
 
     def view(self) -> View:
         memory = self.memory
-        dealer, dealer_total = tuple(memory.dealer), self.total(memory.dealer)
+        dealer = tuple(memory.dealer)
+        dealer_total = self.total(memory.dealer)
         if len(dealer) > 1 and self.hides_hole_card():
-            dealer, dealer_total = (dealer[0], BACK), self.total(memory.dealer[:1])
+            dealer = (dealer[0], BACK)
+            dealer_total = self.total(memory.dealer[:1])
         marked = None
         if len(memory.hands) > 1 and not memory.revealed:
             marked = memory.active

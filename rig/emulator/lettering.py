@@ -50,7 +50,8 @@ def text_mask(text: str, typeface: str, height: int, widest: int = 10_000) -> Im
     """Capitals are `height` pixels tall, and centred between the mask's top and bottom."""
     mask = TYPEFACES[typeface](text)[:100]
     left, _, width, _ = cv2.boundingRect(mask)
-    mask, scale = mask[:, left : left + max(width, 1)], height / 62
+    mask = mask[:, left : left + max(width, 1)]
+    scale = height / 62
     size = (max(1, min(widest, round(width * scale))), round(100 * scale))
     return cv2.resize(mask, size, interpolation=cv2.INTER_AREA)
 

@@ -24,7 +24,8 @@ class Optics:
         self._screen = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.array(screen_size, float)
         scale = min(np.array(frame) / screen_size) * rng.uniform(0.82, 0.88)
         self.corners = (self._screen - self._screen[2] / 2) * scale + np.array(frame) / 2 + rng.uniform(-28, 28, (4, 2))
-        self._blur, self._drift = rng.uniform(0.6, 1.0), rng.uniform(0, 2 * np.pi)
+        self._blur = rng.uniform(0.6, 1.0)
+        self._drift = rng.uniform(0, 2 * np.pi)
         y, x = np.indices(frame[::-1], np.float32) / frame[0]
         bands = np.sin(rng.uniform(150, 330) * (x * rng.uniform(0.4, 1) + y + 0.25 * x * y))
         gain = (1 - 0.5 * ((x - 0.5) ** 2 + (y - 0.3) ** 2)) * (0.965 + 0.035 * bands)
@@ -38,16 +39,20 @@ class Optics:
 
     def cover(self, at: tuple[float, float], radius: float) -> None:
         """A hand in front of this point of the screen."""
-        self._patches, self._focused = [(np.array(at), radius, _SKIN)], None
+        self._patches = [(np.array(at), radius, _SKIN)]
+        self._focused = None
 
     def glare(self, at: tuple[float, float], radius: float) -> None:
-        self._patches, self._focused = [(np.array(at), radius, (255, 255, 255))], None
+        self._patches = [(np.array(at), radius, (255, 255, 255))]
+        self._focused = None
 
     def clear(self) -> None:
-        self._patches, self._focused = [], None
+        self._patches = []
+        self._focused = None
 
     def nudge(self, x: float, y: float) -> None:
-        self.corners, self._focused = self.corners + np.array([x, y]), None
+        self.corners = self.corners + np.array([x, y])
+        self._focused = None
 
     def _draw(self, screen: Image, scene: Image, part: Array) -> None:
         """Redraws the frame inside the box around these points of it."""

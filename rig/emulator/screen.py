@@ -76,9 +76,11 @@ class Screen:
     def _hand(self, canvas: Image, view: View, place: int, seat: Seat) -> None:
         skin = self.skin
         if place == DEALER:
-            cards, total = view.dealer, view.dealer_total
+            cards = view.dealer
+            total = view.dealer_total
         else:
-            cards, total = view.hands[place], view.totals[place]
+            cards = view.hands[place]
+            total = view.totals[place]
         if total:
             plate(canvas, seat.total, skin.panel, 14)
             write(canvas, total, skin.typeface, 21, seat.total, WHITE)

@@ -13,7 +13,9 @@ from rig.schema.cards import BACK, DECK
 from rig.table.schema.events import Entry, Word
 
 SEATS = (1, 2)
-SMALLEST_CHIP, FIRST_BLINDS, LEVEL_SECONDS = 10, (10, 20), 900
+SMALLEST_CHIP = 10
+FIRST_BLINDS = (10, 20)
+LEVEL_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Game:
         self._keyed: list[Entry] = []
         self.stacked: list[str] = []
         self.now = 0.0
-        self.wagers, self.stacks = dict.fromkeys(SEATS, 0), dict.fromkeys(SEATS, 0)
+        self.wagers = dict.fromkeys(SEATS, 0)
+        self.stacks = dict.fromkeys(SEATS, 0)
         self.wager = self.button = self.winner = 0
         self.playing = False
         self._new_game()
@@ -56,28 +59,45 @@ class Game:
         self.board: list[str] = []
         self.deck: list[str] = []
         self.vacant: list[str] = []
-        self.bets, self.won = dict.fromkeys(SEATS, 0), dict.fromkeys(SEATS, 0)
+        self.bets = dict.fromkeys(SEATS, 0)
+        self.won = dict.fromkeys(SEATS, 0)
         self.pot = self.big_blind = self.last_raise = self.folded = 0
         self.to_act: list[int] = []
         self.shown = self.pushed = self.looked = self.challenged = False
 
+    def _hole_as_it_lies(self, seat: int) -> list[str]:
+        if self.shown:
+            return self.hole[seat]
+        return [BACK] * len(self.hole[seat])
+
+    def _cube_zone(self) -> str:
+        if seat := self.offered or self.holder:
+            return f"seat{seat}.cube"
+        return "cube"
+
+    def _button_zone(self) -> str | None:
+        if self.button:
+            return f"seat{self.button}.button"
+        return None
+
     def felt(self) -> Felt:
-        cards = {f"seat{s}.cards": self.hole[s] if self.shown else [BACK] * len(self.hole[s]) for s in SEATS}
+        cards = {f"seat{seat}.cards": self._hole_as_it_lies(seat) for seat in SEATS}
         cards |= {"board": self.board, "vacant1.cards": self.vacant}
         amounts = {"pot": self.pot}
         for seat in SEATS:
             zones = {"bet": self.bets[seat] + self.won[seat], "stack": self.stacks[seat], "wager": self.wagers[seat]}
             amounts |= {f"seat{seat}.{zone}": amount for zone, amount in zones.items()}
-        place = self.offered or self.holder
         return Felt(
             tuple((zone, tuple(held)) for zone, held in cards.items()),
             tuple(amounts.items()),
-            (f"seat{place}.cube" if place else "cube", self.face),
-            f"seat{self.button}.button" if self.button else None,
+            (self._cube_zone(), self.face),
+            self._button_zone(),
         )
 
     def key(self, word: Word, seat: int = 0, amount: int | None = None) -> None:
-        number = None if amount is None else Decimal(amount)
+        number = None
+        if amount is not None:
+            number = Decimal(amount)
         self._keyed.append(Entry.model_validate({"t": 0, "word": word, "seat": seat, "amount": number}))
 
     def show(self, pause: float = 0.0) -> None:
@@ -95,11 +115,16 @@ class Game:
         elif key in ("stay", "leave") and self.winner:
             self.move_on(key == "stay")
         elif key == "blinds" and self.playing and not self.big_blind and not self.over():
-            self.post_blinds(number if number in SEATS and not self.hands else self.next_button())
+            if number in SEATS and not self.hands:
+                self.post_blinds(number)
+            else:
+                self.post_blinds(self.next_button())
         elif key == "next" and self.playing:
             self.carry_on()
-        elif key in ("accept", "reject") and self.offered:
-            self.accept() if key == "accept" else self.reject()
+        elif key == "accept" and self.offered:
+            self.accept()
+        elif key == "reject" and self.offered:
+            self.reject()
         elif not live or self.offered:
             return
         elif key == "challenge" and self.may_challenge():
@@ -110,7 +135,8 @@ class Game:
             self.act(self.to_act[0], key, number - number % SMALLEST_CHIP)
         elif key == "muck" and number in SEATS and len(self.board) == 5 and not self.to_act and not self.shown:
             self.key("muck", number)
-            self.folded, self.hole[number] = number, []
+            self.folded = number
+            self.hole[number] = []
             self.turn_up()
         self.show()
 
@@ -118,7 +144,8 @@ class Game:
 
     def take_wagers(self, dollars: int) -> None:
         self._new_game()
-        self.wager, self.winner = dollars, 0
+        self.wager = dollars
+        self.winner = 0
         self.key("game")
         for seat in SEATS:
             self.take_wager(seat, dollars)
@@ -128,7 +155,8 @@ class Game:
         self.key("wager", seat, dollars)
 
     def begin(self, chips: int) -> None:
-        self.playing, self.stacks = True, dict.fromkeys(SEATS, chips)
+        self.playing = True
+        self.stacks = dict.fromkeys(SEATS, chips)
         for seat in SEATS:
             self.key("chips", seat, chips)
 
@@ -139,13 +167,23 @@ class Game:
         return sum(self.wagers.values())
 
     def pay(self) -> None:
-        self.winner = 3 - self.forfeited if self.forfeited else max(SEATS, key=self.stacks.__getitem__)
+        if self.forfeited:
+            self.winner = 3 - self.forfeited
+        else:
+            self.winner = max(SEATS, key=self.stacks.__getitem__)
         self.key("prize", self.winner, self.prize())
-        self.wagers, self.stacks = dict.fromkeys(SEATS, 0), dict.fromkeys(SEATS, 0)
-        self.playing, self.holder, self.offered, self.button = False, 0, 0, 0
+        self.wagers = dict.fromkeys(SEATS, 0)
+        self.stacks = dict.fromkeys(SEATS, 0)
+        self.playing = False
+        self.holder = 0
+        self.offered = 0
+        self.button = 0
 
     def move_on(self, stays: bool) -> None:
-        self.key("stay" if stays else "leave", self.winner)
+        if stays:
+            self.key("stay", self.winner)
+        else:
+            self.key("leave", self.winner)
         self.winner = 0
 
     # The cube.
@@ -154,7 +192,8 @@ class Game:
         return self.hands > 1 and not self.looked and not self.challenged and self.holder != self.button
 
     def challenge(self, seat: int) -> None:
-        self.offered, self.challenged = 3 - seat, True
+        self.offered = 3 - seat
+        self.challenged = True
         if not self.looked:
             self.key("unseen")
         self.key("challenge", seat)
@@ -170,13 +209,18 @@ class Game:
         dollars = self.increase()
         for seat in SEATS:
             self.take_wager(seat, dollars)
-        self.holder, self.offered, self.increases = self.offered, 0, self.increases + 1
+        self.holder = self.offered
+        self.offered = 0
+        self.increases += 1
         self.turn_cube()
 
     def reject(self) -> None:
         self.key("reject", self.offered)
-        self.forfeited, self.holder, self.offered = self.offered, self.offered, 0
-        self.pushed, self.to_act = True, []
+        self.forfeited = self.offered
+        self.holder = self.offered
+        self.offered = 0
+        self.pushed = True
+        self.to_act = []
 
     def look(self) -> None:
         self.looked = True
@@ -186,7 +230,9 @@ class Game:
     # The hand.
 
     def next_button(self) -> int:
-        return 3 - self.button if self.button else 1
+        if not self.button:
+            return 1
+        return 3 - self.button
 
     def doublings(self, clock: float) -> int:
         return int(clock // LEVEL_SECONDS)
@@ -199,7 +245,9 @@ class Game:
         if self.began is None:
             self.began = self.now
         small, self.big_blind = self.blinds(min(self.doublings(self.now - self.began), 20))
-        self.button, self.hands, self.last_raise = button, self.hands + 1, self.big_blind
+        self.button = button
+        self.hands += 1
+        self.last_raise = self.big_blind
         for seat, blind in ((button, small), (3 - button, self.big_blind)):
             self.put_in(seat, blind)
             self.key("blind", seat, self.bets[seat])
@@ -215,7 +263,8 @@ class Game:
         return [*top, *rest]
 
     def draw(self, count: int) -> list[str]:
-        drawn, self.deck = self.deck[:count], self.deck[count:]
+        drawn = self.deck[:count]
+        self.deck = self.deck[count:]
         return drawn
 
     def open_betting(self, first: int) -> None:
@@ -224,7 +273,8 @@ class Game:
 
     def deal_hole(self) -> None:
         if not self.hole[1]:
-            self.deck, self.stacked = self.shuffled(self.stacked), []
+            self.deck = self.shuffled(self.stacked)
+            self.stacked = []
             self.key("deal", self.button)
             self.hole[1] = self.draw(2)
         else:
@@ -235,21 +285,39 @@ class Game:
         return max(self.bets.values()) + self.last_raise
 
     def act(self, seat: int, key: str, to: int) -> None:
-        facing, rival = self.bets[3 - seat], 3 - seat
+        rival = 3 - seat
+        facing = self.bets[rival]
         self.looked = True
         self.to_act.remove(seat)
         if key == "fold":
             self.key("fold", seat)
-            self.folded, self.hole[seat], self.to_act = seat, [], []
+            self.folded = seat
+            self.hole[seat] = []
+            self.to_act = []
         elif key == "call" or not self.stacks[rival] or self.stacks[seat] + self.bets[seat] <= facing:
-            self.key("call" if facing > self.bets[seat] else "check", seat)
-            self.put_in(seat, max(facing, self.bets[seat]))
-            self.to_act = self.to_act if self.stacks[seat] or self.bets[seat] > facing else []
+            self._check_or_call(seat, facing)
         else:
-            self.put_in(seat, max(to, self.least_raise()))
-            self.last_raise = max(self.last_raise, self.bets[seat] - facing)
-            self.key("all-in" if not self.stacks[seat] else "raise" if facing else "bet", seat, self.bets[seat])
-            self.to_act = [rival]
+            self._bet_or_raise(seat, facing, to)
+
+    def _check_or_call(self, seat: int, facing: int) -> None:
+        if facing > self.bets[seat]:
+            self.key("call", seat)
+        else:
+            self.key("check", seat)
+        self.put_in(seat, max(facing, self.bets[seat]))
+        if not self.stacks[seat] and self.bets[seat] <= facing:
+            self.to_act = []
+
+    def _bet_or_raise(self, seat: int, facing: int, to: int) -> None:
+        self.put_in(seat, max(to, self.least_raise()))
+        self.last_raise = max(self.last_raise, self.bets[seat] - facing)
+        if not self.stacks[seat]:
+            self.key("all-in", seat, self.bets[seat])
+        elif facing:
+            self.key("raise", seat, self.bets[seat])
+        else:
+            self.key("bet", seat, self.bets[seat])
+        self.to_act = [3 - seat]
 
     def gather(self) -> None:
         called = min(self.bets.values())
@@ -260,7 +328,10 @@ class Game:
 
     def deal_street(self) -> None:
         self.gather()
-        self.board += self.draw(1 if self.board else 3)
+        if self.board:
+            self.board += self.draw(1)
+        else:
+            self.board += self.draw(3)
         self.last_raise = self.big_blind
         self.open_betting(3 - self.button)
 
@@ -277,10 +348,15 @@ class Game:
 
     def push(self) -> None:
         self.gather()
-        for seat, chips in self.shares([3 - self.folded] if self.folded else self.winners()).items():
+        if self.folded:
+            winners = [3 - self.folded]
+        else:
+            winners = self.winners()
+        for seat, chips in self.shares(winners).items():
             self.won[seat] = chips
             self.key("award", seat, chips)
-        self.pot, self.pushed = 0, True
+        self.pot = 0
+        self.pushed = True
 
     def sweep(self) -> None:
         for seat in SEATS:

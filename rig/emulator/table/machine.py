@@ -25,6 +25,8 @@ FRAME_RATE = 2
 """In virtual time. A table changes slowly, and every frame costs the demo its rendering."""
 REACH, LINGER, REST = 0.9, 2.4, 1.4
 """Seconds for which the arm is out, now and then stays out, and is away before its next job."""
+LINGER_EVERY = 9
+"""The arm stays out on one job in so many."""
 
 
 def profile_text() -> str:
@@ -36,10 +38,14 @@ def table_profile() -> TableProfile:
 
 
 def _touched(before: Felt, after: Felt) -> str | None:
-    changed = [
-        zone for zone, held in (*after.cards, *after.amounts) if (zone, held) not in (*before.cards, *before.amounts)
-    ]
-    return after.cube[0] if after.cube != before.cube else changed[0] if changed else None
+    """The zone that the dealer reaches for to make this change, if anything has changed."""
+    if after.cube != before.cube:
+        return after.cube[0]
+    lying = (*before.cards, *before.amounts)
+    for zone, held in (*after.cards, *after.amounts):
+        if (zone, held) not in lying:
+            return zone
+    return None
 
 
 class Table:
@@ -48,7 +54,8 @@ class Table:
     channels = len(KEYS)
 
     def __init__(self, game: Game, clock: Clock) -> None:
-        self.game, self._clock = game, clock
+        self.game = game
+        self._clock = clock
         self._lock = threading.Lock()
         self._timeline: deque[tuple[float, Felt, str | None]] = deque([(0.0, game.felt(), None)])
         self._entries: list[Entry] = []
@@ -69,11 +76,16 @@ class Table:
 
     def _schedule(self) -> None:
         for moment in self.game.moments:
-            before, rest = self._timeline[-1][1], 0.0
+            before = self._timeline[-1][1]
+            rest = 0.0
             if zone := _touched(before, moment.felt):
                 self._jobs += 1
                 self._timeline.append((self._free, before, zone))
-                self._free, rest = self._free + (REACH if self._jobs % 9 else LINGER), REST
+                if self._jobs % LINGER_EVERY == 0:
+                    self._free += LINGER
+                else:
+                    self._free += REACH
+                rest = REST
                 self._timeline.append((self._free, moment.felt, None))
             self._entries += [entry.model_copy(update={"t": self._free}) for entry in moment.entries]
             self._free += rest + moment.pause
@@ -107,11 +119,17 @@ class TableEmulator:
     """Also a `Camera`, for a rig in the same process."""
 
     def __init__(self, clock: Clock, seed: int = 0, fault: str | None = None) -> None:
-        self._clock, layout = clock, table_profile()
-        self.table = Table((faults.find(fault).logic if fault else Game)(seed), clock)
-        self.responder, self.stack = Responder(self.table, "vlt-rig emulated table"), self.table.stack
+        self._clock = clock
+        layout = table_profile()
+        logic = Game
+        if fault:
+            logic = faults.find(fault).logic
+        self.table = Table(logic(seed), clock)
+        self.responder = Responder(self.table, "vlt-rig emulated table")
+        self.stack = self.table.stack
         self._keypad = KeypadDevice(clock)
-        self.picture, self.optics = Picture(layout, seed), Optics(layout.table.size, seed)
+        self.picture = Picture(layout, seed)
+        self.optics = Optics(layout.table.size, seed)
         self._felt: tuple[Felt, Image] | None = None
         self._drawn: tuple[tuple[Felt, str | None], Image] | None = None
 
@@ -122,11 +140,15 @@ class TableEmulator:
         return self._keypad.receive(data)
 
     def jpeg(self) -> bytes:
-        felt, arm = view = self.table.view()
+        view = self.table.view()
+        felt, arm = view
         if self._felt is None or self._felt[0] != felt:
             self._felt = felt, self.picture.draw(felt)
         if self._drawn is None or self._drawn[0] != view:
-            self._drawn = view, self.picture.with_arm(self._felt[1], arm) if arm else self._felt[1]
+            image = self._felt[1]
+            if arm:
+                image = self.picture.with_arm(image, arm)
+            self._drawn = view, image
         return self.optics.jpeg(self._drawn[1], self._clock.now())
 
     def frame(self) -> Frame:

@@ -21,7 +21,11 @@ CLAY: dict[str, Colour] = {
 }  # fmt: skip
 _INKS = {"C": (25, 25, 25), "D": (35, 30, 205), "H": (35, 30, 205), "S": (25, 25, 25)}
 _PIPS = ("4", "08", "048", "0268", "02468", "023568")
-_IVORY, _INK, _FINE = (226, 238, 242), (30, 26, 26), 4
+_SKINS = ((132, 166, 222), (72, 102, 150))
+_IVORY = (226, 238, 242)
+_INK = (30, 26, 26)
+_CLOTH_PRINT = (90, 175, 190)
+_FINE = 4
 
 
 def _disc(side: int) -> Image:
@@ -29,8 +33,12 @@ def _disc(side: int) -> Image:
 
 
 def chip(colour: str, value: int, side: int) -> Sprite:
-    body, spots = CLAY[colour], CLAY["blue" if colour == "white" else "white"]
-    face, middle = np.full((side, side, 3), body, np.uint8), (side // 2, side // 2)
+    body = CLAY[colour]
+    spots = CLAY["white"]
+    if colour == "white":
+        spots = CLAY["blue"]
+    face = np.full((side, side, 3), body, np.uint8)
+    middle = (side // 2, side // 2)
     for turn in range(0, 360, 60):
         along = np.array([np.cos(np.radians(turn)), np.sin(np.radians(turn))])
         block = cv2.boxPoints((tuple(middle + along * side * 0.45), (side * 0.13, side * 0.19), turn))
@@ -53,9 +61,10 @@ def _cube(number: int, numerals: bool, side: int) -> Sprite:
     face = np.full((side, side, 3), _IVORY, np.uint8)
     if numerals:
         centre(face, text_mask(str(number), "rounded", round(side * 0.6)), side / 2, side / 2, _INK)
-    for place in () if numerals else _PIPS[number - 1]:
-        at = [round(side * (0.24 + 0.26 * step)) for step in divmod(int(place), 3)]
-        cv2.circle(face, at, side // 12, _INK, -1, cv2.LINE_AA)
+    else:
+        for place in _PIPS[number - 1]:
+            at = [round(side * (0.24 + 0.26 * step)) for step in divmod(int(place), 3)]
+            cv2.circle(face, at, side // 12, _INK, -1, cv2.LINE_AA)
     return face, plate_mask(side, side, side // 7)
 
 
@@ -89,7 +98,9 @@ class Picture:
     """The same contents of a zone always lie the same way, so a zone that is not touched does not change."""
 
     def __init__(self, layout: TableProfile, seed: int) -> None:
-        self._layout, self._boxes, self._seed = layout, dict(layout.boxes()), seed
+        self._layout = layout
+        self._boxes = dict(layout.boxes())
+        self._seed = seed
         self._faces = deck.drawn("grotesque", _INKS, ((50, 35, 165), (140, 60, 25))[seed // 2 % 2], jumbo=False)
         self._chip_sprite = lru_cache(maxsize=None)(self._make_chip)
         self._card_sprite = lru_cache(maxsize=64)(self._make_card)
@@ -98,11 +109,9 @@ class Picture:
         self._cloth: Image = np.clip(np.array(_CLOTHS[seed % 3]) + nap, 0, 255).astype(np.uint8)
         for name, (x, y, w, h) in self._boxes.items():
             if part(name) in ("board", "wager", "cube", "pot"):
-                cv2.rectangle(self._cloth, (x + 2, y + 2), (x + w - 2, y + h - 2), (90, 175, 190), 2, cv2.LINE_AA)
-        for y in (245, 555):
-            centre(
-                self._cloth, text_mask("HEADS UP", "rounded", 26), width - 150 if y < 400 else 190, y, (90, 175, 190)
-            )
+                cv2.rectangle(self._cloth, (x + 2, y + 2), (x + w - 2, y + h - 2), _CLOTH_PRINT, 2, cv2.LINE_AA)
+        for x, y in ((width - 150, 245), (190, 555)):
+            centre(self._cloth, text_mask("HEADS UP", "rounded", 26), x, y, _CLOTH_PRINT)
 
     def _make_chip(self, colour: str, value: int, turn: int) -> Sprite:
         return turned(chip(colour, value, self._layout.table.chip * _FINE), turn * 37, _FINE)
@@ -114,7 +123,10 @@ class Picture:
 
     def _cards(self, canvas: Image, zone: str, cards: tuple[str, ...]) -> None:
         x, y, width, height = self._boxes[zone]
-        places = max(5 if zone == "board" else 2, len(cards))
+        if zone == "board":
+            places = max(5, len(cards))
+        else:
+            places = max(2, len(cards))
         pitch = min((width - 20 - self._layout.table.card[0]) / (places - 1), self._layout.table.card[0] * 1.14)
         for place, card in enumerate(cards):
             rng = random.Random(f"{self._seed} {zone} {place} {card}")
@@ -127,9 +139,11 @@ class Picture:
     def _chips(self, canvas: Image, zone: str, amount: int) -> None:
         """Spread in rows, each chip touching or lying on the one before."""
         values = {name: int(chip.value) for name, chip in self._layout.denominations(zone).items()}
-        (x, y, width, height), side = self._boxes[zone], self._layout.table.chip
+        x, y, width, height = self._boxes[zone]
+        side = self._layout.table.chip
         rng = random.Random(f"{self._seed} {zone} {amount}")
-        across, rows = int((width - side * 1.3) / (side * 0.85)) + 1, max(1, int(height / (side * 1.05)))
+        across = int((width - side * 1.3) / (side * 0.85)) + 1
+        rows = max(1, int(height / (side * 1.05)))
         chips = in_chips(amount, values)
         for place, colour in enumerate(chips):
             # What the zone has no room for goes on top, as it would at a real table.
@@ -145,7 +159,8 @@ class Picture:
         lay(canvas, turned(sprite, rng.uniform(0, 360), 2), x, y, height)
 
     def draw(self, felt: Felt) -> Image:
-        canvas, side = self._cloth.copy(), self._layout.table.chip
+        canvas = self._cloth.copy()
+        side = self._layout.table.chip
         for zone, cards in felt.cards:
             self._cards(canvas, zone, cards)
         for zone, amount in felt.amounts:
@@ -159,9 +174,11 @@ class Picture:
     def with_arm(self, table: Image, zone: str) -> Image:
         """The dealer sits at the left, and reaches for a zone."""
         x, y, width, height = self._boxes[zone]
-        hand, shoulder = np.array([x + width / 2, y + height / 2]), np.array([-60, len(table) / 2])
+        hand = np.array([x + width / 2, y + height / 2])
+        shoulder = np.array([-60, len(table) / 2])
         way = (hand - shoulder) / np.hypot(*(hand - shoulder))
-        canvas, skin = table.copy(), ((132, 166, 222), (72, 102, 150))[self._seed // 3 % 2]
+        canvas = table.copy()
+        skin = _SKINS[self._seed // 3 % 2]
 
         def limb(start: Image, end: Image, colour: Colour, weight: int) -> None:
             cv2.line(canvas, start.astype(int).tolist(), end.astype(int).tolist(), colour, weight, cv2.LINE_AA)
