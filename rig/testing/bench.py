@@ -40,7 +40,9 @@ class Bench:
 
     def _emulated_cabinet(self, sources: Mapping[str, Source]) -> CabinetBench:
         clock = VirtualClock()
-        fault = None if self.fault in _TABLE_FAULTS else self.fault
+        fault = None
+        if self.fault not in _TABLE_FAULTS:
+            fault = self.fault
         emulator = Emulator(self.game, clock, seed=self.seed, fault=fault)
         options = RunOptions(COMMAND, profile_of(emulator), build=self.build, sources=sources)
         return CabinetBench(options, clock, partial(seat_at, emulator), can_stack=True, may_cash_out=True)
@@ -76,7 +78,9 @@ class Bench:
 
     def _emulated_match(self, options: RunOptions[TableProfile], match: Match) -> Job[TableProfile]:
         clock = VirtualClock()
-        fault = self.fault if self.fault in _TABLE_FAULTS else None
+        fault = None
+        if self.fault in _TABLE_FAULTS:
+            fault = self.fault
         return table_job(TableEmulator(clock, self.seed, fault), clock, options, match)
 
     def table(self, evidence: Evidence, prompt: Callable[[str], None]) -> PlayedTable:

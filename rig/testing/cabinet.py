@@ -49,8 +49,11 @@ class Purse:
 
 class PlayedCabinet:
     def __init__(self, wiring: CabinetBench, evidence: Evidence, purse: Purse) -> None:
-        self._wiring, self._evidence, self._purse = wiring, evidence, purse
-        self._profile, self.can_stack = wiring.options.profile, wiring.can_stack
+        self._wiring = wiring
+        self._evidence = evidence
+        self._purse = purse
+        self._profile = wiring.options.profile
+        self.can_stack = wiring.can_stack
         self.game: str = self._profile.rules.base
         self.folder = evidence.new_folder()
         self._session = open_session(CABINET, wiring.options, self.folder, wiring.clock)
@@ -62,8 +65,10 @@ class PlayedCabinet:
         self._closed = False
 
     def _at_bench(self, work: Callable[[Player[Any]], None]) -> None:
-        if self._closed or self._error:
-            raise RigError(f"the run has ended{f': {self._error}' if self._error else ''}")
+        if self._error:
+            raise RigError(f"the run has ended: {self._error}")
+        if self._closed:
+            raise RigError("the run has ended")
         try:
             if not self._player:
                 self._player = self._devices.enter_context(self._wiring.seat(self._session))
@@ -94,7 +99,8 @@ class PlayedCabinet:
             raise fault(new, self.folder)
 
     def play_round(self, scripted: ScriptedRound) -> Round:
-        wiring, auditor = self._wiring, self._session.auditor
+        wiring = self._wiring
+        auditor = self._session.auditor
         check_round(scripted, self._profile, wiring.can_stack, wiring.may_cash_out)
         before, _ = auditor.preview()
         self._at_bench(lambda player: player.play(scripted, {}))
@@ -106,8 +112,9 @@ class PlayedCabinet:
         if set(played.reasons) - {AWAITING} or played.bet is None or played.staked is None or played.returned is None:
             self._told.add((played.round, ""))
             raise Inconclusive(f"round {played.round}: {'; '.join(played.reasons)}")
-        still = self._player and self._player.observer.still
-        credit = still.credit if still else None
+        credit = None
+        if self._player and self._player.observer.still:
+            credit = self._player.observer.still.credit
         return Round(
             played.round,
             played.bet,
@@ -131,7 +138,10 @@ class PlayedCabinet:
         return self.play_round(toml.validate(ScriptedRound, given, Path("cabinet.play"), ""))
 
     def play_script(self, script: str | Path) -> tuple[Round, ...]:
-        loaded = load_suite(str(script), self.game) if script in SUITES else load_script(Path(script))
+        if script in SUITES:
+            loaded = load_suite(str(script), self.game)
+        else:
+            loaded = load_script(Path(script))
         check_script(loaded, str(script), self._profile, self.can_stack, self._wiring.may_cash_out)
         return tuple(self.play_round(scripted) for scripted in loaded.round for _ in range(scripted.repeat))
 

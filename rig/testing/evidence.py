@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from rig.errors import RigError
@@ -21,8 +20,9 @@ def raise_unless_passed(result: stored.Result, folder: Path) -> None:
         raise fault(list(result.findings), folder)
     if result.rig_error:
         raise RigError(result.rig_error)
-    for round in (round for round in result.round_list if round.verdict != "pass"):
-        raise Inconclusive(f"round {round.round}: {'; '.join(round.reasons)}")
+    for round in result.round_list:
+        if round.verdict != "pass":
+            raise Inconclusive(f"round {round.round}: {'; '.join(round.reasons)}")
     if result.verdict != "pass":
         raise Inconclusive(result.reason)
 
@@ -37,13 +37,15 @@ class Evidence:
     def new_folder(self) -> Path:
         stem = re.sub(r"[^\w.-]+", "-", self.test, flags=re.ASCII).strip("-.")[-80:] or "test"
         self.root.mkdir(parents=True, exist_ok=True)
-        for number in count(1):
+        folder = self.root / stem
+        number = 1
+        while True:
             try:
-                (folder := self.root / (stem if number == 1 else f"{stem}-{number}")).mkdir()
-                break
+                folder.mkdir()
+                return folder
             except FileExistsError:
-                continue
-        return folder
+                number += 1
+                folder = self.root / f"{stem}-{number}"
 
     def add(self, result: stored.Result, folder: Path) -> None:
         self.files += [folder / "report.html", *(folder / finding.frame for finding in result.findings[:10])]

@@ -4,7 +4,7 @@ import secrets
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,23 +41,31 @@ def _named(config: pytest.Config) -> tuple[Path | None, str] | None:
     """The bench's file, or the emulator's game."""
     option = config.getoption("rig_bench")
     # An empty option is most likely a variable that was not set, and must not fall back on the emulator.
-    name = config.getini("rig_bench") if option is None else option
+    if option is None:
+        name = config.getini("rig_bench")
+    else:
+        name = option
     if not name:
         return None
     if name.partition(":")[0] == EMULATOR:
         return None, name.partition(":")[2] or "sd-blackjack"
-    base = config.inipath.parent if option is None and config.inipath else config.invocation_params.dir
+    base = config.invocation_params.dir
+    if option is None and config.inipath:
+        base = config.inipath.parent
     return base / Path(name).expanduser(), ""
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    named, seed = _named(config), config.getoption("rig_seed")
+    named = _named(config)
+    seed = config.getoption("rig_seed")
     if config.getoption("rig_bench") is not None and not (named and (named[0] is None or named[0].is_file())):
         raise pytest.UsageError(f"--rig-bench: no such file as {config.getoption('rig_bench')!r}")
     if named and named[0] and config.getoption("rig_fault"):
         raise pytest.UsageError("--rig-fault: a fault can be planted only in the emulator")
     out = config.getoption("rig_out") or f"runs/{datetime.now().astimezone():%Y%m%d-%H%M%S}-pytest"
-    run = {"out": str(config.invocation_params.dir / out), "seed": secrets.randbelow(10**6) if seed is None else seed}
+    if seed is None:
+        seed = secrets.randbelow(10**6)
+    run = {"out": str(config.invocation_params.dir / out), "seed": seed}
     config.stash[_RUN] = getattr(config, "workerinput", {}).get("rig", run)
 
 
@@ -106,8 +114,12 @@ def _rig_evidence(request: pytest.FixtureRequest, _rig_bench: "Bench") -> "Evide
     from rig.testing.evidence import Evidence
 
     evidence = Evidence(Path(request.config.stash[_RUN]["out"]), f"{request.path.stem}-{request.node.name}")
-    request.node.stash[_EVIDENCE], request.node.stash[_CLOSERS] = evidence, []
-    request.node.user_properties.append(("bench", _rig_bench.file.name if _rig_bench.file else EMULATOR))
+    request.node.stash[_EVIDENCE] = evidence
+    request.node.stash[_CLOSERS] = []
+    bench_name = EMULATOR
+    if _rig_bench.file:
+        bench_name = _rig_bench.file.name
+    request.node.user_properties.append(("bench", bench_name))
     return evidence
 
 
@@ -116,7 +128,9 @@ def cabinet(request: pytest.FixtureRequest, _rig_bench: "Bench", _rig_evidence: 
     """The blackjack machine on the bench, at rest between rounds."""
     from rig.files.sources import of_file
 
-    sources = {"script": of_file(request.path)} if isinstance(request.node, ScriptItem) else {}
+    sources = {}
+    if isinstance(request.node, ScriptItem):
+        sources["script"] = of_file(request.path)
     with _rig_bench.cabinet(_rig_evidence, sources) as played:
         request.node.stash[_CLOSERS].append(played.close)
         yield played
@@ -128,7 +142,9 @@ def table(request: pytest.FixtureRequest, _rig_bench: "Bench", _rig_evidence: "E
     capture = request.config.pluginmanager.getplugin("capturemanager")
 
     def prompt(text: str) -> None:
-        with capture.global_and_fixture_disabled() if capture else nullcontext():
+        with ExitStack() as stack:
+            if capture:
+                stack.enter_context(capture.global_and_fixture_disabled())
             print(f"\nDealer: {text}", flush=True)
 
     played = _rig_bench.table(_rig_evidence, prompt)
@@ -143,9 +159,12 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     try:
         yield
     except BaseException as error:
+        # Neither a skip nor the rig's trouble may hide a fault that was seen.
+        outranked: list[type[BaseException]] = [RigError]
+        if isinstance(error, AssertionError | KeyboardInterrupt):
+            outranked.append(MachineFault)
         for close in closers:
-            # Neither a skip nor the rig's trouble may hide a fault that was seen.
-            with suppress(RigError, *[MachineFault] * isinstance(error, AssertionError | KeyboardInterrupt)):
+            with suppress(*outranked):
                 close()
         raise
     for close in closers:
@@ -157,20 +176,28 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     evidence = item.stash.get(_EVIDENCE, None)
-    files = [path for path in evidence.files if path.is_file()] if evidence else []
+    files = []
+    if evidence:
+        files = [path for path in evidence.files if path.is_file()]
     if evidence and files:
         evidence.files.clear()
         item.user_properties += [("evidence", str(path)) for path in files]
     report = yield
-    error = call.excinfo.value if call.excinfo else None
+    error = None
+    if call.excinfo:
+        error = call.excinfo.value
     links = "".join(f"\n[[ATTACHMENT|{path}]]" for path in files)
     if links:
         item.add_report_section(call.when, "stdout", links + "\n")
     at_bench = "_rig_bench" in getattr(item, "fixturenames", ())
     if at_bench and isinstance(error, RigError | InputError):
         # pytest has no error in the body of a test, and xfail must not excuse the rig.
-        report.outcome, report.longrepr = "failed", f"{type(error).__name__}: {error}{links}"
-        report.when = "teardown" if call.when == "teardown" else "setup"
+        report.outcome = "failed"
+        report.longrepr = f"{type(error).__name__}: {error}{links}"
+        if call.when == "teardown":
+            report.when = "teardown"
+        else:
+            report.when = "setup"
         vars(report).pop("wasxfail", None)
     elif isinstance(error, MachineFault) and report.failed:
         report.longrepr = f"MachineFault: {error}{links}"

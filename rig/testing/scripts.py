@@ -39,12 +39,13 @@ class ScriptFile(pytest.File):
             if is_match(self.path):
                 yield ScriptItem.from_parent(self, name=load_match(self.path).name or "match", callobj=match)
                 return
-            script, seen = load_script(self.path), Counter[str]()
+            script = load_script(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from None
+        seen = Counter[str]()
         for number, scripted in enumerate(script.round, 1):
             name = scripted.name.replace("::", ":") or f"round {number}"
             seen[name] += 1
-            yield ScriptItem.from_parent(
-                self, name=name + f" ({seen[name]})" * (seen[name] > 1), callobj=_playing(scripted)
-            )
+            if seen[name] > 1:
+                name += f" ({seen[name]})"
+            yield ScriptItem.from_parent(self, name=name, callobj=_playing(scripted))

@@ -50,6 +50,7 @@ class PlayedTable:
         return self._match(load_match(Path(script)), str(script), sources.of_file(Path(script)))
 
     def close(self) -> None:
-        played, self._played = self._played, True
+        played = self._played
+        self._played = True
         if not played:
             raise Inconclusive("no hand was judged in this test")
