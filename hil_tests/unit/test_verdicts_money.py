@@ -5,6 +5,7 @@ import re
 import pytest
 
 from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_settings, clauses, verdicts
+from rig.emulator import faults
 from rig.emulator.game import Game
 from rig.games.blackjack.profile import Profile
 
@@ -153,3 +154,15 @@ def test_a_watch_fails_a_fall_that_comes_with_the_result(tmp_path):
 
     result = Bench(tmp_path, logic=TakesMoreAtTheEnd).watch_person(LOSS, WIN)
     assert (verdicts(result), clauses(result)) == (["fail", "pass"], {"sd.4"})
+
+
+@pytest.mark.parametrize("deck", ["5C JH TC AS", "AC 2H QC 2D"], ids=["the dealer's", "the player's"])
+def test_a_closing_round_that_ends_in_a_natural_leaves_the_blame_where_it_belongs(tmp_path, deck):
+    class KeepsAPushAndThenHasANatural(faults.find("push-not-returned", DELUXE).logic):
+        def new_deck(self):
+            if len(self.memory.past) == 1:
+                self.stacked = deck.split()
+            return super().new_deck()
+
+    result = Bench(tmp_path, DELUXE, logic=KeepsAPushAndThenHasANatural).play("TS 9D 9H KC / stand")
+    assert (verdicts(result), clauses(result)) == (["fail"], {"deluxe.payout"})

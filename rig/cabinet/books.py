@@ -208,7 +208,9 @@ class Books:
             lagging = self.lagging or reading.view.phase is Phase.IDLE
             return replace(self, owed=_up_to(owed), lagging=lagging, paying=paying)
         if paying is Paying.UNKNOWN and any(due.payout.returned for due in self.unproved):
-            paying = Paying.LATE if self.playing else Paying.AT_ONCE
+            paying = Paying.AT_ONCE
+            if self.playing:
+                paying = Paying.LATE
         return replace(self, owed=(ZERO, ZERO), unproved=(), lagging=False, paying=paying)
 
 

@@ -133,11 +133,12 @@ class Mismatch:
 
     def _expected(self) -> Decimal:
         """What the meter should show, once it has come to rest."""
-        books = self.books if self.reading.in_play else self.books.settled()
-        assert books.balance is not None
         if self.reading.in_play:
-            return books.balance - books.stakes_on_meter(self.reading)
-        return books.balance
+            assert self.books.balance is not None
+            return self.books.balance - self.books.stakes_on_meter(self.reading)
+        balance = self.books.settled().balance
+        assert balance is not None
+        return balance
 
     def _transient_error(self) -> Discrepancy:
         expected, shown = self._expected(), self.reading.credit
@@ -185,9 +186,13 @@ class Mismatch:
         return self._noted(Breach(PAYOUT, context, show(expected), show(reading.credit), self._exhibits))
 
     def _wrong_pay(self, unproved: tuple[Due, ...], excess: Decimal) -> Discrepancy:
-        paying = [due for due in unproved if due.payout.returned] or unproved
-        due = paying[-1]
-        shows_result = self.reading if self.reading.round == due.round else self.previous
+        """Of several pays that may be the wrong one, it is one that is missing whole, or else the latest."""
+        paying = [due for due in unproved if due.payout.returned]
+        missing_whole = [due for due in paying if due.payout.returned == -excess]
+        due = (missing_whole or paying or unproved)[-1]
+        shows_result = self.previous
+        if self.reading.round == due.round:
+            shows_result = self.reading
         return wrong_pay(due, due.payout.returned + excess, self._exhibits, shows_result.view.still.win)
 
     def _after_play(self) -> Iterator[Correction]:
@@ -204,7 +209,9 @@ class Mismatch:
         """A round with no decision has ended, and its own pay is still to come."""
         books = self.books
         assert books.balance is not None and books.playing
-        taken = ZERO if books.taking is Taking.AT_END else books.playing.payout.staked
+        taken = books.playing.payout.staked
+        if books.taking is Taking.AT_END:
+            taken = ZERO
         excess = self.reading.credit + taken - books.balance
         corrected = replace(books.restarted(books.balance + excess), taken=taken)
         return Correction(corrected, (self._wrong_pay(books.unproved, excess),))
@@ -272,6 +279,8 @@ class Mismatch:
             context = f"{movement}, which no coin makes"
         else:
             context = f"{movement}, and the rig took nothing out"
-        topic = RESTORE if reading.topic == RESTORE else PAYOUT
+        topic = PAYOUT
+        if reading.topic == RESTORE:
+            topic = RESTORE
         expected, shown = show(reading.credit - change), show(reading.credit)
         return self._noted(Breach(topic, context, expected, shown, self._exhibits, bears_on=PAYOUT))

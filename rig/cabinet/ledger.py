@@ -180,7 +180,7 @@ class Ledger:
             reading = CreditReading(
                 scene.view,
                 number,
-                topic=RESTORE if scene.outage else PAYOUT,
+                topic=_topic_of(scene),
                 driven=driven,
                 deal_pressed=deal_pressed,
                 credit_added=scene.pressed("add_credit"),
@@ -209,7 +209,7 @@ class Ledger:
         scenes = {id(scene.view.still): scene for scene in round.scenes}
         readings = []
         for scene in round.dealing:
-            topic = RESTORE if scene.outage else PAYOUT
+            topic = _topic_of(scene)
             readings.append(CreditReading(scene.view, round.number, moments[0].stakes, True, topic, round.driven))
         for moment in moments:
             scene = scenes[id(moment.view.still)]
@@ -340,6 +340,12 @@ class Ledger:
     def left_over(self) -> tuple[Discrepancy, ...]:
         """After `close_all`: those in the betting for a round that was never dealt."""
         return self._hypotheses[0].discrepancies
+
+
+def _topic_of(scene: Scene[Any]) -> str:
+    if scene.outage:
+        return RESTORE
+    return PAYOUT
 
 
 def _was_unwatched(scene: Scene[Any], driven: bool) -> bool:

@@ -38,8 +38,7 @@ def possible_bets(round: Round[Any], earlier: Sequence[Course]) -> list[tuple[De
     `earlier` are the courses of the round before, whose stakes may still have been on the bet meter.
     """
     first = _first_with_bet(round)
-    shown = first.still.bet if first else None
-    was_set = round.before.still.bet if round.before else None
+    shown, was_set = _bet_on(first), _bet_on(round.before)
     for course in earlier:
         repeated = course.record.bet
         if not (repeated and was_set and course.payout) or was_set == repeated:
@@ -48,7 +47,9 @@ def possible_bets(round: Round[Any], earlier: Sequence[Course]) -> list[tuple[De
             return [(repeated, Notes()), (was_set, Notes())]
 
     if not was_set:
-        return [(shown, Notes())] if first and shown and first.fresh_deal else []
+        if first and shown and first.fresh_deal:
+            return [(shown, Notes())]
+        return []
     if not first or not shown or shown == was_set:
         return [(was_set, Notes())]
     assert round.before
@@ -59,6 +60,12 @@ def possible_bets(round: Round[Any], earlier: Sequence[Course]) -> list[tuple[De
     else:
         notes.doubt(f"the bet went from {show(was_set)} to {show(shown)} with the deal, and was not seen to be set")
     return [(was_set, Notes()), (shown, notes)]
+
+
+def _bet_on(view: View | None) -> Decimal | None:
+    if view is None:
+        return None
+    return view.still.bet
 
 
 def _first_with_bet(round: Round[Any]) -> View | None:

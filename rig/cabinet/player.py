@@ -20,6 +20,7 @@ from rig.schema.money import ZERO
 
 TOP_UP_BETS = 8
 """Credits are added, where the bench can, to keep this many bets in hand."""
+MOST_CLOSING_ROUNDS = 3
 
 
 class OutOfCredits(Exception):
@@ -45,6 +46,8 @@ class Player(Generic[V]):
         self._results = ResultWaiter(game.profile, controls, sas, record)
         self._last_deck: tuple[str, ...] = ()
         self._last_bet: Decimal | None = None
+        self._had_decision = False
+        """In the last round."""
         self.rounds_played = 0
         """Game recall can have no more pages than this that the rig has seen."""
 
@@ -103,13 +106,19 @@ class Player(Generic[V]):
         self.begin(start_up=False)
 
     def close_books(self) -> None:
-        """Deal one more round if the machine shows the last one's pay only then, and the limits allow."""
+        """Deal one more round if the machine shows the last one's pay only then, and the limits allow.
+
+        The credits are exact only at a decision, so a round that ends at its deal is followed by another.
+        """
         if not self._results.outstanding:
             return
-        try:
-            self.play(PlannedRound(name=CLOSING_ROUND, strategy="stand"), {}, closing=True)
-        except (OverLimit, OutOfCredits):
-            return
+        for _ in range(MOST_CLOSING_ROUNDS):
+            try:
+                self.play(PlannedRound(name=CLOSING_ROUND, strategy="stand"), {}, closing=True)
+            except (OverLimit, OutOfCredits):
+                return
+            if self._had_decision:
+                return
 
     # Between rounds
 
@@ -172,6 +181,7 @@ class Player(Generic[V]):
         if view.phase is Phase.DECISION and credit is not None and opening not in (credit, credit + bet):
             opening = credit + bet
         self.rounds_played += 1
+        self._had_decision = view.phase is Phase.DECISION
 
         steps = list(planned.actions)
         tactic = self.game.tactic(bet, planned.strategy or "basic", wanted)

@@ -11,6 +11,7 @@ from rig.cabinet.profile import CabinetProfile
 from rig.cabinet.round import Round
 from rig.judging.notes import Breach, Cause, Notes
 from rig.schema.journal import OffScript
+from rig.schema.money import tidy
 from rig.schema.result import RoundResult
 
 OBSCURED = "something was in front of the screen, or moving art is missing from `screen.animated`"
@@ -97,9 +98,8 @@ def summary_of(statement: Statement) -> RoundResult:
     round, course = statement.posting.round, statement.posting.course
     record, payout = course.record, course.payout
     last_look = (course.final or round.scenes[-1].view).still.looks[-1]
-    return RoundResult(
+    summary = RoundResult(
         round=round.number,
-        name=round.plan.name if round.plan else "",
         t=round.scenes[0].view.still.t,
         verdict="pass",
         stacked=bool(round.stacked),
@@ -109,9 +109,15 @@ def summary_of(statement: Statement) -> RoundResult:
         hands=record.hands,
         dealer=record.dealer,
         actions=record.actions,
-        story=payout.story if payout else "",
-        staked=payout.staked if payout else None,
-        returned=payout.returned if payout else None,
-        metered=dict(payout.metered) if payout else None,
-        frame=None if last_look.stale else last_look.frame,
     )
+    known: dict[str, object] = {}
+    if round.plan:
+        known["name"] = round.plan.name
+    if payout:
+        known["story"] = payout.story
+        known["staked"] = tidy(payout.staked)
+        known["returned"] = tidy(payout.returned)
+        known["metered"] = dict(payout.metered)
+    if not last_look.stale:
+        known["frame"] = last_look.frame
+    return summary.model_copy(update=known)
