@@ -32,14 +32,16 @@ def where(trial):
 def print_row(name, trials):
     illegal = [trial.outcome for trial in trials if not trial.legal]
     legal = [trial.outcome for trial in trials if trial.legal]
-    counts = [illegal.count(outcome) for outcome in ("fail", "inconclusive", "missed")]
+    counts = [illegal.count(outcome) for outcome in ("fail", "elsewhere", "inconclusive", "missed")]
     row(name, len(illegal), *counts, len(legal), legal.count("fail"))
 
 
 def measure(numbers, processes):
     """Prints how the trials of those numbers fare. Returns whether the target is met."""
     trials = [trial for tries in run_all(try_until_illegal, numbers, processes) for trial in tries]
-    header("Change", "Illegal", "Failed", "Inconclusive", "Missed", "Legal", "Legal, and failed")
+    header(
+        "Change", "Illegal", "Failed", "Failed in another round", "Inconclusive", "Missed", "Legal", "Legal, and failed"
+    )
     for kind in KINDS:
         print_row(kind, [trial for trial in trials if trial.kind == kind])
     print_row("All", trials)
@@ -51,7 +53,7 @@ def measure(numbers, processes):
     print_grouped("Illegal, and inconclusive:", [(trial.reason, where(trial)) for trial in doubted])
     print_grouped("Legal, and failed:", [(trial.name, where(trial)) for trial in accused])
     print_grouped("Illegal, and missed:", [(trial.name, where(trial)) for trial in missed], examples=20)
-    share = 1 - (len(missed) + len(doubted)) / len(illegal)
+    share = sum(trial.outcome == "fail" for trial in illegal) / len(illegal)
     print(f"\n{share:.1%} of the illegal changes failed, and {len(missed)} were missed.")
     return share >= MUST_FAIL and not missed
 

@@ -33,7 +33,7 @@ class ChangeTrial:
     name: str
     legal: bool
     outcome: str
-    """ "fail", "inconclusive" or "missed". A legal change ought to be missed."""
+    """One of "fail", "elsewhere" (another round failed), "inconclusive" and "missed". A legal change ought to be missed."""
     reason: str
 
 
@@ -67,6 +67,8 @@ def try_change(kind, seed):
     outcome = "missed"
     if result.verdict in ("fail", "inconclusive") and reason and not passed.issuperset(AROUND_THE_CHANGE):
         outcome = result.verdict
+    elif result.verdict == "fail":
+        outcome = "elsewhere"
     legal = objection(changed.journal) is None
     if legal and result.verdict == "fail":
         outcome = "fail"

@@ -144,7 +144,7 @@ class Books:
             return [ZERO]
         bet = reading.view.still.bet
         takes_now = self.taking is Taking.AT_CHIP or (self.taking is Taking.AT_DEAL and reading.deal_pressed)
-        if bet and bet == self.placed:
+        if bet and self.placed:
             return [bet]
         if bet and takes_now:
             return [ZERO, bet]

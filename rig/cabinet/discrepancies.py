@@ -24,6 +24,7 @@ class Discrepancy:
     wrong_pay: bool = False
     transient: bool = False
     """One screen was wrong, and the meter then went on as if it had not been."""
+    partial_cash_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -262,7 +263,8 @@ class Mismatch:
         if not change or (reading.credit_added and change > 0) or (reading.cashed_out and change < 0):
             return ()
         if not reading.driven:
-            return self._noted(self._watched_transfer(change))
+            partial = change < 0 and reading.credit >= SMALLEST_BANKNOTE
+            return (Discrepancy(reading.round, self._watched_transfer(change), partial_cash_out=partial),)
         movement = f"{_movement(change)} between rounds"
         coins = _coins_make(change)
         paid_twice = change == self.last_paid

@@ -34,6 +34,8 @@ AWAITING = "the winnings had not reached the credit meter when the run ended"
 # How much each thing counts against a hypothesis. Any one fault is preferred to any two. Among single faults, an
 # innocent explanation is preferred to a breach, and a breach to an explanation that rests on something unseen.
 UNDISPLAYED_PENALTY, REMARK_PENALTY, DOUBT_PENALTY, BREACH_PENALTY, FAR_FETCHED_PENALTY = 1, 2, 20, 22, 23
+PARTIAL_CASH_OUT_PENALTY = 8
+"""People put money in all the time, but seldom take only some of it out."""
 MOST_PENALTY_BEHIND = 25
 """Just over one fault. A hypothesis that is further behind the best one is dropped."""
 MOST_RUNNERS_UP = 48
@@ -76,6 +78,8 @@ def _discrepancy_penalty(discrepancy: Discrepancy) -> int:
         return BREACH_PENALTY
     if isinstance(discrepancy.note, Doubt):
         return DOUBT_PENALTY
+    if discrepancy.partial_cash_out:
+        return PARTIAL_CASH_OUT_PENALTY
     return REMARK_PENALTY
 
 
@@ -94,15 +98,17 @@ class Hypothesis:
     last_paid: Decimal = ZERO
 
     @property
-    def rank(self) -> tuple[int, list[int], int]:
+    def rank(self) -> tuple[int, list[int], int, int]:
         """The lower the better.
 
-        A tie goes to the hypothesis that explains more rounds before each fault, and then to that with fewer choices.
+        A tie goes to the hypothesis that explains more rounds before each fault, then to the one that explains more
+        of the screens, and then to the one with fewer choices.
         """
         faulty = [posting.round.number for posting in self.postings if posting.course.breaches]
+        unexplained = len(faulty)
         faulty += [discrepancy.round for discrepancy in self.discrepancies if isinstance(discrepancy.note, Breach)]
         choices = sum(len(posting.course.record.actions) for posting in self.postings)
-        return self.penalty, [-number for number in sorted(faulty)], choices
+        return self.penalty, [-number for number in sorted(faulty)], unexplained, choices
 
     @property
     def outlook(self) -> object:

@@ -103,9 +103,9 @@ def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
     stills = [moment.view.still for moment in course.moments if moment.finished]
     stills += [scene.view.still for scene in round.lingering if scene.view.cards == course.final.cards]
     readings = [(still, still.win) for still in stills if still.win is not None]
-    stale = _win_before_result(course, round)
-    fresh = list(dropwhile(lambda reading: reading[1] == stale, readings))
-    if meter.keeps_last and ZERO in payout.wins and (stale is None or not fresh):
+    stale = _wins_left_over(course, round, meter)
+    fresh = list(dropwhile(lambda reading: reading[1] in stale, readings))
+    if meter.keeps_last and ZERO in payout.wins and not (stale and fresh):
         return
     if not readings:
         course.notes.doubt(_why_win_was_unread(stills))
@@ -154,12 +154,15 @@ def _wrong_win(payout: Payout, still: Still, shown: Decimal) -> Breach:
     return Breach(DISPLAY, context, show(payout.wins[0]), show(shown), still.exhibits(WIN), in_text)
 
 
-def _win_before_result(course: Course, round: Round[Any]) -> Decimal | None:
-    """What the win meter last showed before the result, which an earlier round may have left there."""
+def _wins_left_over(course: Course, round: Round[Any], meter: Meter) -> set[Decimal]:
+    """What the win meter last showed before the result. One that keeps the last win may also go back to it."""
     views = [moment.view for moment in course.moments if not moment.finished]
     if round.before:
         views.insert(0, round.before)
-    return next((view.still.win for view in reversed(views) if view.still.win is not None), None)
+    shown = [view.still.win for view in views if view.still.win is not None]
+    if meter.keeps_last:
+        return set(shown)
+    return set(shown[-1:])
 
 
 def _why_win_was_unread(stills: Sequence[Still]) -> str:

@@ -68,12 +68,12 @@ def _add_not_displayed(
     notes.checked.discard(DISPLAY)
     watched = not posting.round.driven
     part = part_shown_in(breach)
-    if watched and trails_credits(part) in habits:
-        return
-    if watched and posting.still_paying and comes_in_stages(part) in habits:
+    comes_late = trails_credits(part) in habits or (posting.still_paying and comes_in_stages(part) in habits)
+    table_was_cleared = not posting.round.scenes[-1].view.cards
+    if watched and comes_late and not table_was_cleared:
         return
     notes.fail(breach)
-    if not seen_out or (watched and posting.still_paying):
+    if not seen_out or (watched and (posting.still_paying or comes_late)):
         notes.withdraw(breach, "the result may not have finished appearing")
 
 

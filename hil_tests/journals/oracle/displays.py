@@ -58,7 +58,8 @@ def passing_totals(screen, place, game):
         return set()
     totals = ways_to_total(cards)
     for moment in game.moments:
-        for held in (moment.dealer, *moment.hands)[place : place + 1]:
+        # A split moves the player's hands to other places.
+        for held in moment.hands if place else [moment.dealer]:
             totals |= ways_to_total(held) | ways_to_total(held[:1])
     return totals
 
@@ -218,6 +219,8 @@ class Ending:
     def climbs_to(self, amount):
         screens = self.result_screens()
         readings = [screen.win for screen in screens if screen.hands or screen.win == amount]
+        while len(readings) > 1 and readings[0] == self.before.win and set(readings) != {self.before.win}:
+            del readings[0]
         if amount in readings:
             top = readings.index(amount)
             climb, afterwards = readings[: top + 1], readings[top:]

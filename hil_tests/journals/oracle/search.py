@@ -256,6 +256,10 @@ class Search:
     def shows_part_of_deal(self, index, start, game):
         cards = self.steps[index].cards
         dealt = game.moments[0]
+        both_show = len([card for card in cards[0] if card != BACK]) == 2
+        if both_show and not any(moment.offered for moment in game.moments):
+            # With nothing to decide, there is nothing for the hole card to give away.
+            dealt = dealt._replace(dealer=game.dealer[:2])
         if not displays.is_part_of_table(cards, (dealt.dealer, *dealt.hands)):
             return False
         return all(displays.is_part_of_table(earlier.cards, cards) for earlier in self.screens(start, index))

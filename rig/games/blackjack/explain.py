@@ -118,7 +118,8 @@ class Explainer:
         return legs
 
     def _dealers_hands(self) -> list[tuple[str, ...]]:
-        possible = dealer.possible_hands(self.evidence.views, self.profile.rules, self.habits)
+        views = [scene.view for scene in (*self.evidence.dealing, *self.evidence.playing)]
+        possible = dealer.possible_hands(views, self.profile.rules, self.habits)
         dealt = zip(self._round.stacked, deal_order(self.profile.rules), strict=False)
         ups = [card for card, seat in dealt if seat == "D"]
         return [hand for hand in possible if not missing(hand[:1], ups[:1])] or possible

@@ -83,6 +83,7 @@ class Offers:
         if self.table.rules.stand_on_21 and hands.total(cards) == 21 and len(cards) > 2:
             self.notes.remark("a hand of 21 waits for a press; the rules assume that it stands by itself")
 
+        self._check_way_to_refuse(position, view, regions)
         for option in ACTIONS:
             if option not in self.profile.options:
                 continue
@@ -95,6 +96,13 @@ class Offers:
                 self._check_withheld(position, view, option, regions)
             elif option not in still.lit | still.unlit and option not in ("stand", "decline"):
                 self.notes.doubt(f"the {option} option was not read")
+
+    def _check_way_to_refuse(self, position: Position, view: View, regions: Sequence[str]) -> None:
+        still = view.still
+        if position.stage is Stage.INSURANCE and "decline" in still.unlit and not still.lit & set(PLAYS):
+            situation = _situation(self.table.spot(position))
+            exhibits = still.exhibits("options.decline", *regions)
+            self.notes.fail(Breach(INSURANCE, situation, "a way to refuse the offer", "decline unlit", exhibits))
 
     def _check_marker(self, position: Position, view: View, places: Sequence[int]) -> None:
         marked = [place for seat, place in zip(view.hands, places, strict=True) if seat.marked]
