@@ -7,6 +7,7 @@ import signal
 from collections import deque
 from dataclasses import replace
 from decimal import Decimal
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -164,3 +165,18 @@ def test_a_full_disk_is_a_rig_error_with_a_report(tmp_path, monkeypatch):
     assert_whole(tmp_path, result)
     assert "No space left" in result.reason
     assert len(list(tmp_path.glob("frames/*"))) == 30
+
+
+@pytest.mark.parametrize(("lost", "verdict"), [(3, "pass"), (5, "rig-error")])
+def test_a_press_that_the_actuator_lost_is_not_held_against_the_wiring(tmp_path, lost, verdict):
+    bench, tries = Bench(tmp_path), count(1)
+
+    def press(pulses):
+        if next(tries) <= lost:
+            raise Unconfirmed("the actuator reset during a press")
+        bench.cabinet.pulse(pulses)
+
+    bench.actuator.press = press
+    result = bench.play("TS 9D QH KC / stand")
+    assert result.verdict == verdict
+    assert "wiring" not in (result.rig_error or "")

@@ -16,6 +16,8 @@ from rig.schema.money import show
 
 MOST_PRESSES = 120
 """In one round, or to set one bet. Past that the rig is going in circles."""
+MOST_TRIES = 5
+"""Of one press, confirmed or not."""
 WAKE_TRIES = 2
 
 
@@ -52,19 +54,26 @@ class Controls(Generic[V]):
         return self._view(self.observer.settle(seconds))
 
     def press(self, button: str, may_not_show: bool = False) -> V:
-        """A press is repeated only after a fresh reading shows that nothing came of it."""
-        for _ in range(2):
-            self._panel.press(button)
+        """A press is repeated only after a fresh reading shows that nothing came of it.
+
+        One that the actuator did not confirm says nothing of the wiring, and is not one of the two that are allowed.
+        """
+        confirmed = 0
+        for _ in range(MOST_TRIES):
+            if self._panel.press(button):
+                confirmed += 1
             if view := self.watch(self._timing.respond):
                 return view
             if may_not_show:
                 return self.settle()
             if view := self.watch(self._timing.respond):
                 return view
-        frame = self.settle().still.looks[-1].frame
-        raise RigError(
-            f"the screen did not change after two presses of {button} ({frame}); check its channel and wiring"
-        )
+            if confirmed == 2:
+                frame = self.settle().still.looks[-1].frame
+                raise RigError(
+                    f"the screen did not change after two presses of {button} ({frame}); check its channel and wiring"
+                )
+        raise RigError(f"the actuator kept failing as {button} was pressed; check its power and its cable")
 
     def legible(self, view: V) -> V:
         """Give a passing hand or a flash of glare the time to go, and a screen that is half drawn the time to fill."""

@@ -36,21 +36,25 @@ class Panel:
             raise InputError(f"{button} would press cash-out, which needs actuator.allow_cash_out in the bench file")
         return buttons[button].channel
 
-    def press(self, button: str, together: str | None = None, delay: float = 0.0) -> None:
+    def press(self, button: str, together: str | None = None, delay: float = 0.0) -> bool:
+        """Returns False if the actuator could not say whether the press was made."""
         timing = self._profile.timing
         pulses = [
             Pulse(self._channel(name), at, timing.press) for name, at in ((button, 0.0), (together, delay)) if name
         ]
         self._clock.sleep(self._free_at - self._clock.now())
         began = self._clock.now()
+        confirmed = True
         try:
             self._actuator.press(pulses)
         except Unconfirmed as doubt:
+            confirmed = False
             self._record(Trouble(t=self._clock.now(), device="actuator", text=str(doubt)))
         self._record(Press(t=self._clock.now(), button=button, together=together))
         # A relay's press is over when the call returns. One that took far longer sat out an outage.
         self._latency.pressed(max(began, self._clock.now() - delay - timing.press - 0.2))
         self._free_at = self._clock.now() + delay + timing.press + timing.gap
+        return confirmed
 
     def hold(self, button: str, held: bool) -> None:
         self._actuator.hold(self._channel(button), held)
