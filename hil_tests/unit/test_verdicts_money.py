@@ -166,3 +166,11 @@ def test_a_closing_round_that_ends_in_a_natural_leaves_the_blame_where_it_belong
 
     result = Bench(tmp_path, DELUXE, logic=KeepsAPushAndThenHasANatural).play("TS 9D 9H KC / stand")
     assert (verdicts(result), clauses(result)) == (["fail"], {"deluxe.payout"})
+
+
+@pytest.mark.parametrize("naturals", [1, 2])
+@pytest.mark.parametrize("then", [(), (LOSS,)], ids=["at the end", "in the middle"])
+def test_a_natural_that_is_paid_rightly_is_not_blamed_for_the_pay_before_it(tmp_path, naturals, then):
+    bench = Bench(tmp_path, DELUXE, fault="winning-insurance-ignored")
+    result = bench.play("TS AD 9H 7C / insure stand", "TS AD 9H KC / insure", *["AS 9D KH 8C"] * naturals, *then)
+    assert [(finding.round, finding.clause) for finding in result.findings] == [(2, "deluxe.insurance")]

@@ -82,6 +82,14 @@ class Due:
 
 
 @dataclass(frozen=True)
+class Shortfall:
+    """What the meter still lacked of a round's pay when the next was dealt."""
+
+    due: Due
+    amount: Decimal
+
+
+@dataclass(frozen=True)
 class Books:
     taking: Taking
     paying: Paying = Paying.UNKNOWN
@@ -96,16 +104,28 @@ class Books:
     """The least and the most by which the meter may still fall short of the balance. A loss to come is negative."""
     unproved: tuple[Due, ...] = ()
     """Settled games whose pay has not yet been seen in full."""
+    shortfall: Shortfall | None = None
     lagging: bool = False
     """The next deal was offered with some of that pay still to come."""
     placed: Decimal = ZERO
     """The next bet, if it had left the meter at the last reading."""
 
-    def dealt(self, due: Due) -> "Books":
+    def dealt(self, due: Due, last: CreditReading | None) -> "Books":
+        """Takes the new game's payout, and the last reading before its deal."""
         books = replace(self.settled(), playing=due, taken=ZERO, placed=ZERO)
+        if last and last.view.phase is Phase.IDLE and books.unproved and books.balance is not None:
+            lacking = books.balance - last.credit
+            if lacking and not self.round_short_by(lacking):
+                books = replace(books, shortfall=Shortfall(books.unproved[-1], lacking))
         if self.placed == due.payout.stakes[0]:
             return replace(books, taken=self.placed)
         return books
+
+    def round_short_by(self, amount: Decimal) -> Due | None:
+        """The earlier round whose pay was seen to lack just this much, so that those since were paid in full."""
+        if self.shortfall and self.shortfall.amount == amount:
+            return self.shortfall.due
+        return None
 
     def settled(self) -> "Books":
         """The books once the game in play is over."""
@@ -129,7 +149,9 @@ class Books:
 
     def restarted(self, balance: Decimal | None) -> "Books":
         """The books with nothing outstanding, to carry on from what the machine shows."""
-        return replace(self, balance=balance, owed=(ZERO, ZERO), unproved=(), lagging=False, placed=ZERO)
+        return replace(
+            self, balance=balance, owed=(ZERO, ZERO), unproved=(), shortfall=None, lagging=False, placed=ZERO
+        )
 
     def stakes_on_meter(self, reading: CreditReading) -> Decimal:
         """How much of the stakes so far this machine would usually have taken."""
@@ -211,7 +233,7 @@ class Books:
             paying = Paying.AT_ONCE
             if self.playing:
                 paying = Paying.LATE
-        return replace(self, owed=(ZERO, ZERO), unproved=(), lagging=False, paying=paying)
+        return replace(self, owed=(ZERO, ZERO), unproved=(), shortfall=None, lagging=False, paying=paying)
 
 
 def _up_to(owed: Decimal) -> tuple[Decimal, Decimal]:

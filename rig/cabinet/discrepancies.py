@@ -187,10 +187,10 @@ class Mismatch:
         return self._noted(Breach(PAYOUT, context, show(expected), show(reading.credit), self._exhibits))
 
     def _wrong_pay(self, unproved: tuple[Due, ...], excess: Decimal) -> Discrepancy:
-        """Of several pays that may be the wrong one, it is one that is missing whole, or else the latest."""
+        """Of several pays that may be the wrong one, it is one that was seen short or is missing whole, or else the latest."""
         paying = [due for due in unproved if due.payout.returned]
         missing_whole = [due for due in paying if due.payout.returned == -excess]
-        due = (missing_whole or paying or unproved)[-1]
+        due = self.books.round_short_by(-excess) or (missing_whole or paying or unproved)[-1]
         shows_result = self.previous
         if self.reading.round == due.round:
             shows_result = self.reading

@@ -211,7 +211,9 @@ class Ledger:
             return [hypothesis.lost() for hypothesis in hypotheses]
 
         due = Due(round.number, course.payout or _unfinished(moments))
-        hypotheses = [replace(hypothesis, books=hypothesis.books.dealt(due)) for hypothesis in hypotheses]
+        hypotheses = [
+            replace(hypothesis, books=hypothesis.books.dealt(due, hypothesis.previous)) for hypothesis in hypotheses
+        ]
         scenes = {id(scene.view.still): scene for scene in round.scenes}
         readings = []
         for scene in round.dealing:
