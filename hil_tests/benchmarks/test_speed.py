@@ -62,6 +62,9 @@ def screens(skin, crowded):
         ]
     reader = ScreenReader(profile_of(emulator), "auto")
     frames = [decode(emulator.optics.jpeg(emulator.screen.draw(view), 0)) for view in views]
+    for t in (1, 2):
+        for view in views:
+            reader.read(decode(emulator.optics.jpeg(emulator.screen.draw(view), t)))
     readings = [reader.read(frame) for frame in frames]
     for view, reading in zip(views, readings, strict=True):
         assert [tuple(card.card for card in hand.cards) for hand in reading.rows.values()][1:] == list(view.hands)
@@ -101,10 +104,13 @@ def test_cards(benchmark, tell, baseline, skin, crowded):
 
 @pytest.mark.parametrize("crowded", [False, True], ids=["play", "crowded"])
 @pytest.mark.parametrize("skin", ["classic", "neon"])
-def test_screen(benchmark, tell, baseline, skin, crowded):
+@pytest.mark.parametrize("reuse", [False, True], ids=["afresh", "reusing"])
+def test_screen(benchmark, tell, baseline, reuse, skin, crowded):
+    """With reuse, OCR has seen each screen on two earlier frames, as it has for most frames of a long run."""
     reader, samples = screens(skin, crowded)
+    reader.reuse = reuse
     ours, theirs = lambda frame, _: reader.read(frame), lambda frame, seen: baseline.screen(frame, seen, reader.profile)
-    assert against(benchmark, tell, ours, theirs, samples) >= (1 if crowded else 3)
+    assert against(benchmark, tell, ours, theirs, samples) >= (1 if crowded else 5)
 
 
 @pytest.mark.benchmark(timer=time.perf_counter)

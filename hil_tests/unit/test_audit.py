@@ -282,13 +282,20 @@ def test_a_watched_short_pay_is_found(tmp_path):
         ("1.234.50", 1, "1234.50"),
         ("1.234", 1, "1234"),
         ("00045", "0.05", "2.25"),
+        ("-$25.00", 1, "-25"),
+        ("$-25", 1, "-25"),
+        ("(5.00)", 1, "-5"),
+        ("+1.234,50€", 1, "1234.50"),
+        ("50¢", 1, "0.50"),
+        # A profile that was written when the cent sign went unread.
+        ("50¢", "0.01", "0.50"),
     ],
 )
 def test_meter_digits_become_amounts(shown, unit, worth):
     assert amount(shown, Meter(box=(0, 0, 9, 9), unit=unit)) == Decimal(worth)
 
 
-@pytest.mark.parametrize("shown", ["", None, "1.23.4", "12.", "1/2", "12.3456", "0.500"])
+@pytest.mark.parametrize("shown", ["", None, "1.23.4", "12.", "1/2", "12.3456", "0.500", "12K", "(5", "5-", "S19", "$"])
 def test_malformed_digits_are_not_guessed_at(shown):
     assert amount(shown, Meter(box=(0, 0, 9, 9))) is None
 

@@ -170,6 +170,7 @@ def test_huge_and_broken_pictures_are_refused_and_the_rest_still_read(rig, tmp_p
         "image": "dot.png",
         "cards": [],
         "unsure": 0,
+        "ranks_only": [],
         "face_down": 0,
         "chips": {},
         "chips_unknown": 0,

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from rig.errors import InputError
-from rig.training import corpus, export, fit
+from rig.training import corpus, export, fit, warm_start
 from rig.training.meter import Meter
 from rig.training.pipeline import NETWORKS
 from rig.training.recipe import Recipe, Schedule
@@ -31,6 +31,8 @@ def test_a_tiny_training_learns_and_its_exports_agree_with_torch(rig, tmp_path):
             export.disagreement(network.eval(), tmp_path / f"out/{name}.onnx", batch[0][8:13].numpy())
             < export.TOLERANCE
         )
+        warm_start.start_from(restored := kind(), tmp_path / f"out/{name}.onnx", batch[0][:8])
+        assert export.disagreement(restored, tmp_path / f"out/{name}.onnx", batch[0][8:13].numpy()) < 0.01, name
         assert (tmp_path / f"work/{name}-curves.png").exists()
     assert len(np.load(tmp_path / "work/own/00000/tiles.npy")) > 10
     assert rig("read", "work/scenes.png", "--models", "out").code == 0
@@ -51,6 +53,12 @@ def test_a_resumed_training_ends_exactly_as_an_unbroken_one(tmp_path):
 
     assert not torch.equal(trained("broken.pt", until=3), unbroken := trained("whole.pt"))
     assert torch.equal(trained("broken.pt"), unbroken)
+
+
+def test_training_does_not_start_from_a_model_of_another_design():
+    old = Path(__file__).parents[1] / "format1/models/meter.onnx"
+    with pytest.raises(InputError, match="another design"):
+        warm_start.start_from(Meter(), old, torch.zeros((2, 32, 64, 3), dtype=torch.uint8))
 
 
 def test_scenes_depend_only_on_the_seed():

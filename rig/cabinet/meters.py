@@ -102,7 +102,7 @@ def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
         return
     stills = [moment.view.still for moment in course.moments if moment.finished]
     stills += [scene.view.still for scene in round.lingering if scene.view.cards == course.final.cards]
-    readings = [(still, still.win) for still in stills if still.win is not None]
+    readings = [(still, _won(still.win, payout)) for still in stills if still.win is not None]
     stale = _wins_left_over(course, round, meter)
     fresh = list(dropwhile(lambda reading: reading[1] in stale, readings))
     if meter.keeps_last and ZERO in payout.wins and not (stale and fresh):
@@ -117,6 +117,13 @@ def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
         course.wrong_display.append(_wrong_win(payout, *readings[-1]))
     elif not (round.outage and readings[-1][1] == 0):
         course.not_displayed.append(_wrong_win(payout, *readings[-1]))
+
+
+def _won(shown: Decimal, payout: Payout) -> Decimal:
+    """A meter that shows the round's loss, with its sign, says that nothing was won."""
+    if shown < 0 and shown == payout.returned - payout.staked:
+        return ZERO
+    return shown
 
 
 def _off_the_way(readings: Sequence[tuple[Still, Decimal]], payout: Payout) -> tuple[Still, Decimal] | None:

@@ -1,21 +1,18 @@
 """A still: what two or more frames of one unchanged screen agree on, whatever the game."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 
 from rig.cabinet.profile import CabinetProfile
 from rig.cabinet.profile import Phase as Phase
 from rig.judging.agreement import FRAMES_NEEDED, Row, agreed, agreed_row, agreed_words, commonest
+from rig.schema.amounts import essence, parse_shown
 from rig.schema.journal import Look
-from rig.schema.money import ZERO, tidy
+from rig.schema.money import CENT, ZERO, tidy
 from rig.schema.reading import Reading
 from rig.schema.regions import BANNER, METERS, OPTIONS, CardRow, Meter, Words
 from rig.schema.result import Exhibit
-
-_AMOUNT = re.compile(r"(\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:\.(\d{1,2}))?")
 
 
 @dataclass(frozen=True)
@@ -48,24 +45,15 @@ class Still:
 
 
 def amount(text: str | None, meter: Meter) -> Decimal | None:
-    """Returns the money that a meter's text stands for, or None if it is no amount.
-
-    A separator before the last one or two digits is the decimal mark, and any other groups thousands.
-    """
+    """Returns the money that a meter's text stands for, or None if it is no amount, or a rounded one such as 12K."""
     if text == "" and meter.blank_is_zero:
         return ZERO
-    if not text:
+    shown = parse_shown(text or "")
+    if shown is None or shown.rounded:
         return None
-    return _parse_amount(text, meter.unit)
-
-
-@lru_cache(maxsize=1024)
-def _parse_amount(text: str, unit: Decimal) -> Decimal | None:
-    match = _AMOUNT.fullmatch(text)
-    if not match:
-        return None
-    whole, fraction = match[1].replace(".", ""), match[2] or "0"
-    return tidy(Decimal(f"0{whole}.{fraction}") * unit)
+    if shown.in_cents:
+        return tidy(shown.number * CENT)
+    return tidy(shown.number * meter.unit)
 
 
 def _movable_regions(profile: CabinetProfile) -> set[str]:
@@ -77,10 +65,11 @@ def _movable_regions(profile: CabinetProfile) -> set[str]:
 
 def _agreed_text(name: str, readings: Sequence[Reading], profile: CabinetProfile) -> str | None:
     texts = [reading.texts[name].text for reading in readings if name in reading.texts]
-    text = agreed(texts)
-    if text is None and isinstance(profile.regions().get(name), Words):
+    if (text := agreed(texts)) is not None:
+        return text
+    if isinstance(profile.regions().get(name), Words):
         return agreed_words(texts)
-    return text
+    return agreed(essence(text) for text in texts if text is not None)
 
 
 def fuse(looks: Sequence[Look], profile: CabinetProfile) -> Still:

@@ -58,8 +58,8 @@ COMMANDS: Mapping[str, Command | Group] = {
         "firmware:firmware",
         "Copy the firmware image for an Arduino Uno or Nano to this folder, and say how to flash it.",
     ),
-    "read": Command("read:read", "Read the cards and chips in any picture, with no set-up."),
-    "evaluate": Command("evaluate:evaluate", "Score the card recognizer on a labelled folder."),
+    "read": Command("read:read", "Read the cards and chips in any picture, or an amount, with no set-up."),
+    "evaluate": Command("evaluate:evaluate", "Score the reading of cards and amounts on a labelled folder."),
     "teach": Command("teach:teach", "Teach a machine's odd card artwork, from frames that show it."),
     "train": Command("train:train", "Train the networks from a recipe."),
     "randomness": Command(

@@ -1,17 +1,22 @@
 """rig evaluate."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from rig.cli.common import Json, Models, Out, console, counting, print_json, print_table
-from rig.files.labels import load_labelled
-from rig.record.folder import claim_folder
 from rig.training import scorecard
-from rig.vision.indices import Recognizer
 
-_COUNTS = ("pictures", "cards", "right", "wrong", "abstained")
+_CARD_COUNTS = ("pictures", "cards", "right", "wrong", "abstained")
+_AMOUNT_COUNTS = ("amounts", "right", "wrong", "abstained")
+
+
+def _print_figures(figures: dict[str, Any], counts: tuple[str, ...], share: str) -> None:
+    rows: list[list[object]] = []
+    for name, group in (*figures["groups"].items(), ("all", figures)):
+        rows.append([name, *(group[count] for count in counts), f"{group['coverage']:.1%}"])
+    print_table(["", *counts, share], rows)
 
 
 def evaluate(
@@ -20,17 +25,13 @@ def evaluate(
     models: Models = None,
     as_json: Json = False,
 ) -> None:
-    """Score the card recognizer on a labelled folder."""
-    pictures = load_labelled(folder)
-    recognizer = Recognizer(models)
-    out = claim_folder(out, "evaluate")
-    with counting("pictures", pictures) as counted:
-        figures = scorecard.evaluate(counted, recognizer, out)
+    """Score the reading of cards and amounts on a labelled folder."""
+    figures, out = scorecard.evaluate(scorecard.Request(folder, out, models), counting)
     if as_json:
         print_json(figures | {"folder": str(out)})
         return
-    rows: list[list[object]] = []
-    for name, group in (*figures["groups"].items(), ("all", figures)):
-        rows.append([name, *(group[count] for count in _COUNTS), f"{group['coverage']:.1%}"])
-    print_table(["", *_COUNTS, "named"], rows)
+    if figures["pictures"]:
+        _print_figures(figures, _CARD_COUNTS, "named")
+    if "meters" in figures:
+        _print_figures(figures["meters"], _AMOUNT_COUNTS, "read")
     console().print(f"Report: {out / 'report.html'}")

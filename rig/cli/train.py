@@ -22,6 +22,9 @@ def train(
         list[str] | None,
         typer.Option(metavar="NAME", help="finder, reader, meter, spotter or sorter; may be repeated."),
     ] = None,
+    start_from: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Go on from these models, instead of from nothing.")
+    ] = None,
     workers: Annotated[int, typer.Option(min=1, help="Cores to use.")] = min(os.cpu_count() or 1, 8),
     export_yolo: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write scenes as a YOLO pose set, and train nothing.")
@@ -43,6 +46,7 @@ def train(
         out=out,
         work=work or Path("work", recipe_file.stem),
         workers=workers,
+        start_from=start_from,
         progress_bar=progress_bar,
     )
     train_networks(request)

@@ -10,9 +10,11 @@ import yaml
 from rig.errors import InputError
 from rig.files.pictures import PICTURE_SUFFIXES
 from rig.files.text import MEGABYTE, read_text
+from rig.schema.amounts import is_figure
 from rig.schema.cards import BACK, JOKER, card_named, parse_card, words
 
 LARGEST = 100 * MEGABYTE
+_EXAMPLES = '{"image": "a.jpg", "cards": ["AS"]} or {"image": "b.png", "text": "$1.50"}'
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,20 @@ class Labelled:
     """For each card: its rank's x and y, then its suit's, as fractions of the picture."""
 
 
+@dataclass(frozen=True)
+class LabelledAmount:
+    image: Path
+    text: str | None
+    """None for a crop that has no amount that could be read."""
+    group: str
+
+
+@dataclass(frozen=True)
+class Labels:
+    pictures: list[Labelled]
+    amounts: list[LabelledAmount]
+
+
 def _card(text: str) -> str:
     if text.lower() == JOKER:
         return JOKER
@@ -36,21 +52,33 @@ def _card(text: str) -> str:
     return parse_card(text)
 
 
-def _from_lines(path: Path, group: str) -> Iterator[Labelled]:
+def _amount(text: object) -> str | None:
+    if text is None or text == "":
+        return None
+    if not isinstance(text, str) or not is_figure(text):
+        raise ValueError(f'{text!r:.40} is not an amount or a total in quotes, as in "-$25.00" or "7/17"')
+    return text
+
+
+def _from_lines(path: Path, group: str) -> Iterator[Labelled | LabelledAmount]:
     for number, line in enumerate(read_text(path, LARGEST).split("\n"), 1):
         if not line.strip():
             continue
+        labelled: Labelled | LabelledAmount
         try:
             entry = json.loads(line)
             image = path.parent / entry["image"].replace("\\", "/")
-            cards = tuple(_card(word) for word in words(entry["cards"]))
+            if "cards" in entry:
+                labelled = Labelled(image, tuple(_card(word) for word in words(entry["cards"])), group)
+            else:
+                labelled = LabelledAmount(image, _amount(entry["text"]), group)
         except (KeyError, TypeError, AttributeError):
-            raise InputError(f'{path}, line {number}: expected {{"image": "a.jpg", "cards": ["AS"]}}') from None
+            raise InputError(f"{path}, line {number}: expected {_EXAMPLES}") from None
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
         if not image.is_file():
             raise InputError(f"{path}, line {number}: no such picture as {image}")
-        yield Labelled(image, cards, group)
+        yield labelled
 
 
 def _names_in_yaml(path: Path) -> dict[int, str] | None:
@@ -128,11 +156,11 @@ def _from_yolo(image: Path, folder: Path, names: dict[int, str]) -> Labelled:
     return Labelled(image, tuple(cards), folder.resolve().name, per_corner=True, keypoints=tuple(keypoints))
 
 
-def load_labelled(folder: Path) -> list[Labelled]:
-    """Returns every picture in and under the folder, with its cards. Raises InputError if none has a card."""
+def load_labels(folder: Path) -> Labels:
+    """Returns every labelled picture in and under the folder. Raises InputError if none has a card or an amount."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    found: list[Labelled] = []
+    found: list[Labelled | LabelledAmount] = []
     lists = sorted(folder.rglob("labels.jsonl"))
     for path in lists:
         found += _from_lines(path, path.resolve().parent.name)
@@ -140,8 +168,12 @@ def load_labelled(folder: Path) -> list[Labelled]:
         for path in sorted(folder.rglob("*")):
             if path.suffix.lower() in PICTURE_SUFFIXES:
                 found.append(_from_yolo(path, folder, names))
-    if not any(entry.cards for entry in found):
+    labels = Labels(
+        pictures=[entry for entry in found if isinstance(entry, Labelled)],
+        amounts=[entry for entry in found if isinstance(entry, LabelledAmount)],
+    )
+    if not (labels.amounts or any(entry.cards for entry in labels.pictures)):
         raise InputError(
-            f"{folder}: no labelled cards; expected labels.jsonl, or YOLO labels with data.yaml or classes.txt"
+            f"{folder}: no labelled cards or amounts; expected labels.jsonl, or YOLO labels with data.yaml or classes.txt"
         )
-    return found
+    return labels

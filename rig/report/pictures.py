@@ -1,4 +1,4 @@
-"""Reads the cards and chips in loose pictures, and draws what was seen."""
+"""Reads the cards and chips in loose pictures, and draws what was seen; or reads crops of amounts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ from rig.errors import InputError
 from rig.files.pictures import read_picture
 from rig.record.folder import claim_folder
 from rig.report.annotate import sightings
+from rig.schema.reading import TextReading
 from rig.vision.indices import Recognizer
+from rig.vision.meters import MeterReader
 from rig.vision.picture import PictureReading, read_cards
 from rig.vision.pieces import Piece, PieceFinder
 
@@ -35,6 +37,24 @@ class ReadPicture:
 class UnopenedPicture:
     image: str
     error: str
+
+
+@dataclass(frozen=True)
+class ReadMeter:
+    image: str
+    reading: TextReading
+
+
+def read_meters(request: ReadRequest) -> Iterator[ReadMeter | UnopenedPicture]:
+    """Yields the amount in each image, in order. Raises InputError if the models cannot be used."""
+    reader = MeterReader(request.models)
+    for name in request.images:
+        try:
+            field = read_picture(Path(name))
+        except InputError as error:
+            yield UnopenedPicture(name, str(error))
+        else:
+            yield ReadMeter(name, reader.read(field))
 
 
 def read_pictures(request: ReadRequest) -> Iterator[ReadPicture | UnopenedPicture]:

@@ -9,6 +9,7 @@ from rig.record.folder import JOURNAL, has_reports
 from rig.record.journal import read_events, read_station_start
 from rig.run.station import Station
 from rig.schema.journal import End, Ending, Plan, Pruned, Start, frames_of
+from rig.vision.releases import is_upgrade
 
 NO_CREDITS = "the credits ran out"
 LEFT_ALONE = (Ending.FINISHED, Ending.LIMIT)
@@ -28,13 +29,19 @@ class Earlier:
     """Frames that are journalled and did not reach the disk, as after a power cut."""
 
     def check(self, now: Start[Any]) -> None:
-        """Raises InputError unless the run would go on with the same profile, script, models and build."""
+        """Raises InputError unless the run would go on with the same profile, script, models and build.
+
+        The networks of a later release may take over from those of an earlier one.
+        """
         began = self.start
+        upgraded = {
+            name: digest for name, digest in now.models.items() if is_upgrade(name, began.models.get(name), digest)
+        }
         compared = {
             "profile": (began.profile, now.profile),
             "script": (began.sources.get("script"), now.sources.get("script")),
             "taught deck": (began.sources.get("taught"), now.sources.get("taught")),
-            "set of models": (began.models, now.models),
+            "set of models": (began.models | upgraded, now.models),
             "command": (began.command, now.command),
             "build": (began.build, now.build),
         }

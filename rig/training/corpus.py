@@ -13,13 +13,16 @@ import numpy as np
 from rig.pixels import Array
 from rig.training import mining
 from rig.training.recipe import Recipe, Sources
-from rig.training.synth import artwork, fonts, meters, samples, scene, tabletop
-from rig.training.synth.paint import Rng
+from rig.training.synth import artwork, fonts, samples, scene
+from rig.training.synth.meters.fields import any_field
+from rig.training.synth.paint import Rng, fit
+from rig.training.synth.pieces import samples as piece_samples
+from rig.training.synth.pieces import scene as piece_scene
 from rig.vision import contract
-from rig.vision.pieces import spot
 from rig.vision.weights import Net
 
 SHARD = 1000
+WIDEST_METER, MOST_METER_SYMBOLS = 192, 20
 MINING_FINDER, MINING_SPOTTER = "mining/finder.onnx", "mining/spotter.onnx"
 Columns = dict[str, Array]
 
@@ -32,7 +35,7 @@ def _artwork(sources: str) -> artwork.Artwork:
 @cache
 def _meter_fonts(sources_json: str) -> list[list[fonts.Font]]:
     sources = Sources.model_validate_json(sources_json)
-    return fonts.families(sources.font_folder, sources.fonts + sources.meter_fonts * 3)
+    return fonts.families(sources.font_folder, sources.fonts + sources.meter_fonts)
 
 
 def load_artwork(recipe: Recipe) -> artwork.Artwork:
@@ -45,7 +48,8 @@ def cut_up(rng: Rng, scenes: Iterable[scene.Scene], size: int, finder: Net | Non
     for made in scenes:
         tiles.append(samples.tile(made, size))
         crops += samples.crops(rng, made)
-        crops += mining.phantoms(rng, made, size, finder) if finder else []
+        if finder:
+            crops += mining.phantoms(rng, made, size, finder)
     return {key: np.stack([tile[key] for tile in tiles]) for key in tiles[0]} | {
         "crops": np.stack([crop for crop, _ in crops]),
         "targets": np.array([target for _, target in crops], np.float32),
@@ -60,27 +64,38 @@ def make_scenes(recipe: Recipe, rng: Rng, count: int, finder: Net | None = None)
 
 
 def make_meters(recipe: Recipe, rng: Rng, count: int) -> Columns:
+    """Each line is padded with black to one width, and its own is kept beside it."""
     families = _meter_fonts(recipe.sources.model_dump_json())
-    made = [meters.sample(rng, families) for _ in range(count)]
-    symbols = np.zeros((count, meters.MOST_SYMBOLS), np.int64)
-    for row, (_, text) in zip(symbols, made, strict=True):
-        row[: len(text)] = [contract.METER_ALPHABET.index(symbol) for symbol in text]
-    return {"fields": np.stack([field for field, _ in made]), "symbols": symbols}
+    lines = np.zeros((count, contract.METER_HEIGHT, WIDEST_METER, 3), np.uint8)
+    widths = np.zeros(count, np.int64)
+    symbols = np.zeros((count, MOST_METER_SYMBOLS), np.int64)
+    for row in range(count):
+        field = any_field(rng, families)
+        height, width = field.picture.shape[:2]
+        # CTC needs a column for each symbol, and another between two that are alike.
+        narrowest = max(8 * len(field.text), 16)
+        width = int(
+            np.clip(width * contract.METER_HEIGHT / height, narrowest, WIDEST_METER - 2 * contract.METER_MARGIN)
+        )
+        line = contract.meter_line(field.picture, width)
+        widths[row] = line.shape[1]
+        lines[row, :, : widths[row]] = line
+        symbols[row, : len(field.text)] = [contract.METER_ALPHABET.index(symbol) for symbol in field.text]
+    return {"fields": lines, "widths": widths, "symbols": symbols}
 
 
 def make_tabletops(recipe: Recipe, rng: Rng, count: int, spotter: Net | None = None) -> Columns:
     """With a spotter, whatever it finds that is no piece becomes a decoy for the sorter."""
     art = load_artwork(recipe)
-    stock = tabletop.card_stock(rng, art, max(4, count // 12))
+    stock = piece_scene.card_stock(rng, art, max(4, count // 12))
     tiles, labels, crops = [], [], []
     for _ in range(count):
-        tile, circles, cut, whole = tabletop.sample(rng, art, stock)
-        for found in spot(spotter, tile, 1.0, 0.06)[:12] if spotter else ():
-            if not (np.hypot(*(circles[:, :2] - 0.5 - found[:2]).T) < 0.42 * circles[:, 2]).any():
-                cut.append(tabletop.decoy(whole, found[:3] * len(whole) / len(tile)))
-        tiles.append(tile)
-        labels.append(circles)
-        crops += cut
+        image, top = piece_scene.compose(rng, art, stock)
+        tiles.append(fit(image, piece_scene.TILE, piece_scene.TILE))
+        labels.append(piece_samples.circles(top))
+        crops += piece_samples.crops(rng, image, top)
+        if spotter:
+            crops += mining.false_pieces(image, tiles[-1], labels[-1], spotter)
     return {
         "tops": np.stack(tiles),
         "circles": np.stack(labels),
@@ -102,23 +117,32 @@ def write_shard(folder: Path, columns: Columns) -> None:
     unfinished.rename(folder)
 
 
-def _build_shard(recipe: Recipe, kind: str, root: Path, number: int) -> None:
+def _make(recipe: Recipe, kind: str, work: Path, rng: Rng, count: int) -> Columns:
+    if kind == "meters":
+        return make_meters(recipe, rng, count)
+    if kind == "scenes":
+        return make_scenes(recipe, rng, count)
+    if kind == "hard_scenes":
+        return make_scenes(recipe, rng, count, Net(work / MINING_FINDER))
+    if kind == "tabletops":
+        return make_tabletops(recipe, rng, count)
+    return make_tabletops(recipe, rng, count, Net(work / MINING_SPOTTER))
+
+
+def _build_shard(recipe: Recipe, kind: str, work: Path, number: int) -> None:
     cv2.setNumThreads(1)
-    folder = root / f"{number:05}"
+    folder = work / kind / f"{number:05}"
     if not folder.exists():
         rng = np.random.default_rng([recipe.seed, KINDS.index(kind), number])
         count = min(SHARD, getattr(recipe, kind) - number * SHARD)
-        miner = {"hard_scenes": MINING_FINDER, "hard_tabletops": MINING_SPOTTER}.get(kind)
-        make = make_tabletops if "tabletops" in kind else make_scenes
-        net = Net(root.parent / miner) if miner else None
-        write_shard(folder, make_meters(recipe, rng, count) if kind == "meters" else make(recipe, rng, count, net))
+        write_shard(folder, _make(recipe, kind, work, rng, count))
 
 
 def build(recipe: Recipe, kind: str, work: Path, workers: int, progress: Callable[[int, int], None]) -> list[Path]:
     """Generate what is missing of one of `KINDS`, and list the shards."""
     numbers = range(-(-getattr(recipe, kind) // SHARD))
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        for done, _ in enumerate(pool.map(partial(_build_shard, recipe, kind, work / kind), numbers), 1):
+        for done, _ in enumerate(pool.map(partial(_build_shard, recipe, kind, work), numbers), 1):
             progress(done, len(numbers))
     return [work / kind / f"{number:05}" for number in numbers]
 

@@ -1,10 +1,11 @@
-"""Scores the recognizer on a labelled folder. Needs no torch."""
+"""Scores what was read against its labels. Needs no torch."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rig.files.labels import Labelled
+from rig.schema.amounts import essence
 from rig.vision.indices import NAMED
 
 THRESHOLDS = (0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, NAMED, 0.98, 0.99, 0.995, 0.999)
@@ -37,9 +38,11 @@ def score(labelled: Labelled, guesses: Sequence[Guess], threshold: float = NAMED
     missed: list[str] = []
     for label in sorted(labels, key=lambda label: "?" in label):
         match = next((card for card in named if label in (card, card[0] + "?")), None)
-        (right if match else missed).append(label)
         if match:
+            right.append(label)
             named.remove(match)
+        else:
+            missed.append(label)
     return Score(right, missed, named)
 
 
@@ -56,3 +59,21 @@ def totals(scores: Sequence[Score]) -> dict[str, float]:
         "coverage": round(right / max(cards, 1), 4),
         "precision": round(right / max(right + wrong, 1), 4),
     }
+
+
+def amount_outcome(label: str | None, read: str | None) -> str:
+    """Returns "right", "wrong" or "abstained". Currency signs do not count, and a comma is as good as a point.
+
+    >>> amount_outcome("1,250", "$1.250"), amount_outcome("50¢", "50"), amount_outcome("5", None)
+    ('right', 'wrong', 'abstained')
+    """
+    if essence(label or "") == essence(read or ""):
+        return "right"
+    if read is None:
+        return "abstained"
+    return "wrong"
+
+
+def amount_totals(outcomes: Sequence[str]) -> dict[str, float]:
+    counts = {outcome: outcomes.count(outcome) for outcome in ("right", "wrong", "abstained")}
+    return {"amounts": len(outcomes), **counts, "coverage": round(counts["right"] / len(outcomes), 4)}

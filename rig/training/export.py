@@ -19,7 +19,8 @@ def disagreement(network: Network, path: Path, pictures: Array) -> float:
     """The largest difference between torch's outputs and the file's."""
     with torch.no_grad():
         expected = network(torch.from_numpy(pictures))
-    expected = expected if isinstance(expected, tuple) else (expected,)
+    if not isinstance(expected, tuple):
+        expected = (expected,)
     session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
     got = session.run(None, {"pictures": pictures})
     return max(float(np.abs(a.numpy() - b).max()) for a, b in zip(expected, got, strict=True))

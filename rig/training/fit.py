@@ -38,6 +38,13 @@ class Muon:
             weight.mul_(1 - rate * 0.03).sub_(step.view(weight.shape), alpha=rate)
 
 
+def _has_bfloat16(device: torch.device) -> bool:
+    """In hardware. Emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
 def _rate(step: int, schedule: Schedule) -> float:
     done = step / schedule.steps
     return schedule.learning_rate * min(1.0, (step + 1) / min(100, schedule.steps / 10), (1.005 - done) / 0.7)
@@ -78,7 +85,8 @@ def fit(
     last = schedule.steps if until is None else min(until, schedule.steps)
     for step, batch in zip(range(start, last), batches, strict=False):
         torch.manual_seed(seed * 1_000_003 + step)
-        terms = network.losses(*(torch.from_numpy(column).to(device) for column in batch))
+        with torch.autocast(device.type, torch.bfloat16, enabled=network.half_precision and _has_bfloat16(device)):
+            terms = network.losses(*(torch.from_numpy(column).to(device) for column in batch))
         network.zero_grad()
         torch.autograd.backward(torch.stack(list(terms.values())).sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10.0)

@@ -14,6 +14,8 @@ class Network(nn.Module, ABC):
     columns: ClassVar[tuple[str, ...]]
     outputs: ClassVar[tuple[str, ...]]
     free_axes: ClassVar[dict[int, str]]
+    half_precision: ClassVar[bool] = False
+    """Whether its losses may be worked out in bfloat16, which is faster."""
 
     @abstractmethod
     def losses(self, *batch: Tensor) -> dict[str, Tensor]:

@@ -8,14 +8,14 @@ import numpy as np
 import yaml
 
 from rig.errors import InputError
-from rig.files.labels import Labelled, load_labelled
+from rig.files.labels import Labelled, load_labels
 from rig.files.pictures import read_picture
 from rig.pixels import Array
 from rig.schema.cards import DECK, JOKER
 from rig.training import corpus
 from rig.training.recipe import Recipe
 from rig.training.synth import samples
-from rig.training.synth.faces import PrintedIndex
+from rig.training.synth.cards.face import PrintedIndex
 from rig.training.synth.paint import Rng, log_uniform
 from rig.training.synth.scene import Label, Scene, compose
 from rig.vision import contract
@@ -40,18 +40,19 @@ def _views(rng: Rng, labelled: Labelled, tile: int) -> Iterator[Scene]:
         labels = []
         for card, centres in zip(labelled.cards, cv2.transform(pairs, matrix), strict=True):
             visible = ((centres > 0) & (centres < size)).all(axis=1).astype(float)
-            labels.append(Label(PrintedIndex(card, "", "", centres, np.zeros((2, 2))), centres, visible))
+            labels.append(Label(PrintedIndex(card, None, None, centres, np.zeros((2, 2))), centres, visible))
         yield Scene(
             cv2.warpAffine(image, matrix, (size, size)),
             labels,
             np.full((size, size), samples.NO_SURFACE, np.uint8),
+            np.zeros((size, size), np.uint8),
             span,
         )
 
 
 def columns(folder: Path, recipe: Recipe) -> corpus.Columns:
     rng = np.random.default_rng(recipe.seed)
-    scenes = (scene for labelled in load_labelled(folder) for scene in _views(rng, labelled, recipe.tile))
+    scenes = (scene for labelled in load_labels(folder).pictures for scene in _views(rng, labelled, recipe.tile))
     return corpus.cut_up(rng, scenes, recipe.tile)
 
 
@@ -68,7 +69,8 @@ def export_yolo(recipe: Recipe, count: int, out: Path) -> None:
     rng, art = np.random.default_rng([recipe.seed, len(corpus.KINDS)]), corpus.load_artwork(recipe)
     for number in range(count):
         scene, part = compose(rng, art, EXPORTED_TILE), "val" if number % 10 == 9 else "train"
-        rows = [_row(label, len(scene.image)) for label in scene.labels if label.visible.min() >= samples.LEGIBLE]
+        legible = [label for label in scene.labels if label.visible.min() >= samples.LEGIBLE]
+        rows = [_row(label, len(scene.image)) for label in legible if label.index.card in CLASSES]
         files = {f"images/{part}/{number:06}.jpg": cv2.imencode(".jpg", scene.image)[1].tobytes()}
         files[f"labels/{part}/{number:06}.txt"] = "".join(row + "\n" for row in rows).encode()
         for name, data in files.items():

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rig.training.network import Network, convolution, recoloured
-from rig.training.synth import tabletop
+from rig.training.synth.pieces.tabletop import UNLABELLED
 from rig.vision import piece_contract as contract
 
 
@@ -108,7 +108,7 @@ class Sorter(Network):
             name: functional.cross_entropy(
                 logits[n],
                 targets[:, n].long(),
-                ignore_index=tabletop.UNLABELLED,
+                ignore_index=UNLABELLED,
                 reduction="sum",
                 label_smoothing=0.004,
             )

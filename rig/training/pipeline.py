@@ -9,13 +9,15 @@ import numpy as np
 import torch
 
 from rig.errors import InputError
-from rig.training import corpus, export, fit, own, sheets
+from rig.pixels import Array
+from rig.training import corpus, export, fit, own, sheets, warm_start
 from rig.training.finder import Finder
 from rig.training.meter import Meter
 from rig.training.network import Network
 from rig.training.pieces import Sorter, Spotter
 from rig.training.reader import Reader
 from rig.training.recipe import Recipe
+from rig.vision import weights
 
 NETWORKS: dict[str, type[Network]] = {
     "finder": Finder,
@@ -25,9 +27,14 @@ NETWORKS: dict[str, type[Network]] = {
     "sorter": Sorter,
 }
 CALIBRATION_STREAM = 4
+SETTLING_SAMPLES = 96
 HARD_WEIGHT = 2
 """How often a hard scene is drawn for each time that a plain one is."""
 Bar = Callable[[str, int], AbstractContextManager[Callable[[int, str], None]]]
+
+
+def _first_pictures(network: Network, shard: Path, count: int) -> Array:
+    return np.array(np.load(shard / f"{network.columns[0]}.npy", mmap_mode="r")[:count])
 
 
 @dataclass
@@ -36,6 +43,8 @@ class Training:
     work: Path
     workers: int
     bar: Bar
+    start_from: Path | None = None
+    """A folder of models to go on from. A network that it lacks goes on from the shipped one."""
 
     def __post_init__(self) -> None:
         stamp, text = self.work / "recipe.json", self.recipe.model_dump_json(indent=1)
@@ -62,10 +71,17 @@ class Training:
                 corpus.write_shard(shard, columns)
         return shards * self.recipe.own_weight
 
-    def _fit(self, name: str, shards: list[Path], until: int | None = None) -> Network:
-        schedule = getattr(self.recipe, name)
+    def _new_network(self, name: str, shard: Path) -> Network:
         torch.manual_seed(self.recipe.seed)
         network = NETWORKS[name]()
+        if self.start_from:
+            pictures = torch.from_numpy(_first_pictures(network, shard, SETTLING_SAMPLES))
+            warm_start.start_from(network, weights.locate(name, self.start_from), pictures)
+        return network
+
+    def _fit(self, name: str, shards: list[Path], until: int | None = None) -> Network:
+        schedule = getattr(self.recipe, name)
+        network = self._new_network(name, shards[0])
         with self.bar(name, schedule.steps) as advance:
 
             def progress(step: int, losses: dict[str, float]) -> None:
@@ -81,28 +97,37 @@ class Training:
             unseen = corpus.make_scenes(self.recipe, rng, min(corpus.SHARD, self.recipe.scenes))
             network.calibrate(*(torch.from_numpy(unseen[column]) for column in network.columns))
         torch.save(network.state_dict(), self.work / f"{path.stem}-exported.pt")
-        export.export(network, path, np.load(shard / f"{network.columns[0]}.npy", mmap_mode="r")[:4].copy())
+        export.export(network, path, _first_pictures(network, shard, 4))
+
+    def _make_miner(self, name: str, plain: list[Path], path: Path) -> None:
+        """Exports the half-trained network whose mistakes go into the hard set."""
+        if not path.exists():
+            self._export(self._fit(name, plain, getattr(self.recipe, name).plain_steps), plain[0], path)
+
+    def _train_cards(self, names: list[str], models: Path) -> None:
+        plain = self._shards("scenes")
+        self._make_miner("finder", plain, self.work / corpus.MINING_FINDER)
+        everything = plain + self._shards("hard_scenes") * HARD_WEIGHT + self._own_shards()
+        for name in names:
+            self._fit(name, plain, getattr(self.recipe, name).plain_steps)
+            self._export(self._fit(name, everything), plain[0], models / f"{name}.onnx")
+
+    def _train_meter(self, models: Path) -> None:
+        meters = self._shards("meters")
+        self._export(self._fit("meter", meters), meters[0], models / "meter.onnx")
+
+    def _train_pieces(self, names: list[str], models: Path) -> None:
+        plain = self._shards("tabletops")
+        self._make_miner("spotter", plain, self.work / corpus.MINING_SPOTTER)
+        everything = plain + self._shards("hard_tabletops")
+        for name in names:
+            self._export(self._fit(name, everything), plain[0], models / f"{name}.onnx")
 
     def run(self, names: Sequence[str], models: Path) -> None:
+        """Trains these networks, and writes each into `models` as it is done."""
         if cards := [name for name in names if name in ("finder", "reader")]:
-            plain = self._shards("scenes")
-            if not (self.work / corpus.MINING_FINDER).exists():
-                self._export(
-                    self._fit("finder", plain, self.recipe.finder.plain_steps),
-                    plain[0],
-                    self.work / corpus.MINING_FINDER,
-                )
-            everything = plain + self._shards("hard_scenes") * HARD_WEIGHT + self._own_shards()
-            for name in cards:
-                self._fit(name, plain, getattr(self.recipe, name).plain_steps)
-                self._export(self._fit(name, everything), plain[0], models / f"{name}.onnx")
+            self._train_cards(cards, models)
         if "meter" in names:
-            meters = self._shards("meters")
-            self._export(self._fit("meter", meters), meters[0], models / "meter.onnx")
+            self._train_meter(models)
         if pieces := [name for name in names if name in ("spotter", "sorter")]:
-            plain = self._shards("tabletops")
-            if not (miner := self.work / corpus.MINING_SPOTTER).exists():
-                self._export(self._fit("spotter", plain, self.recipe.spotter.plain_steps), plain[0], miner)
-            everything = plain + self._shards("hard_tabletops")
-            for name in pieces:
-                self._export(self._fit(name, everything), plain[0], models / f"{name}.onnx")
+            self._train_pieces(pieces, models)

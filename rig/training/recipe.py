@@ -16,6 +16,7 @@ class Sources(Model):
     fonts: list[str] = Field(min_length=1)
     pip_fonts: list[str]
     meter_fonts: list[str]
+    display_fonts: list[str] = []
     held_out_fonts: list[str] = []
     decks: list[str] = Field(min_length=1)
     lettered_decks: list[str] = Field(min_length=1)

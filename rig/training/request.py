@@ -10,6 +10,7 @@ from rig.errors import InputError
 from rig.files import toml
 from rig.record.folder import claim_folder
 from rig.training.recipe import Recipe
+from rig.vision import weights
 
 NETWORKS = ("finder", "reader", "meter", "spotter", "sorter")
 _LIBRARIES = ("fontTools", "resvg_py", "torch", "ultralytics", "onnx")
@@ -22,6 +23,7 @@ class TrainingRequest:
     out: Path
     work: Path
     workers: int
+    start_from: Path | None
     progress_bar: Callable[[str, int | None], AbstractContextManager[Callable[[int, str], None]]]
 
 
@@ -29,9 +31,14 @@ def train_networks(request: TrainingRequest) -> None:
     """Trains, or goes on training. Raises InputError if the recipe is wrong or a library is missing."""
     recipe = _load_recipe(request.recipe_file)
     _require_libraries()
+    if request.start_from:
+        # A model that is missing or altered is refused now, and not after its set has been made.
+        for name in request.networks:
+            weights.load(name, request.start_from)
     from rig.training.pipeline import Training
 
-    Training(recipe, request.work, request.workers, request.progress_bar).run(request.networks, request.out)
+    training = Training(recipe, request.work, request.workers, request.progress_bar, request.start_from)
+    training.run(request.networks, request.out)
 
 
 def export_scenes(recipe_file: Path, count: int, out: Path) -> None:

@@ -1,23 +1,37 @@
 """An evaluation's folder: figures, a confusion matrix, a precision-coverage curve and the misses."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
-from rig.files.labels import Labelled
+from rig.files.labels import Labelled, LabelledAmount, load_labels
 from rig.files.pictures import read_picture
+from rig.record.folder import claim_folder
 from rig.report import annotate, plots
 from rig.report.pages import TEMPLATES
 from rig.schema.cards import RANKS, SUITS
-from rig.training.evaluate import THRESHOLDS, Guess, Score, score, totals
+from rig.training.evaluate import THRESHOLDS, Guess, Score, amount_outcome, amount_totals, score, totals
 from rig.vision.indices import NAMED, Recognizer
+from rig.vision.meters import MeterReader
 from rig.vision.picture import read_cards
 
 MOST_MISSES = 200
+Counting = Callable[[str, Sequence[Any]], AbstractContextManager[Iterable[Any]]]
+"""Shows progress through some items."""
+
+
+@dataclass(frozen=True)
+class Request:
+    folder: Path
+    out: Path | None
+    models: Path | None
 
 
 def _confusion_plot(scores: Sequence[Score]) -> bytes:
@@ -54,7 +68,7 @@ def _curve_plot(curve: Sequence[dict[str, float]]) -> bytes:
     return plots.png(drawing)
 
 
-def evaluate(pictures: Iterable[Labelled], recognizer: Recognizer, out: Path) -> dict[str, Any]:
+def _score_cards(pictures: Iterable[Labelled], recognizer: Recognizer, out: Path) -> dict[str, Any]:
     read: list[tuple[Labelled, list[Guess]]] = []
     misses: list[dict[str, Any]] = []
     for labelled in pictures:
@@ -79,8 +93,46 @@ def evaluate(pictures: Iterable[Labelled], recognizer: Recognizer, out: Path) ->
     figures["groups"] = {group: totals([score(*pair) for pair in read if pair[0].group == group]) for group in groups}
     figures["curve"] = [{"threshold": level, **totals([score(*pair, level) for pair in read])} for level in THRESHOLDS]
     figures["misses"] = misses
-    (out / "evaluation.json").write_text(json.dumps(figures, indent=1))
-    (out / "confusion.png").write_bytes(_confusion_plot(scores))
-    (out / "curve.png").write_bytes(_curve_plot(figures["curve"]))
-    (out / "report.html").write_text(TEMPLATES.get_template("evaluation.html").render(figures), "utf-8")
+    if read:
+        (out / "confusion.png").write_bytes(_confusion_plot(scores))
+        (out / "curve.png").write_bytes(_curve_plot(figures["curve"]))
     return figures
+
+
+def _score_amounts(crops: Iterable[LabelledAmount], reader: MeterReader, out: Path) -> dict[str, Any]:
+    outcomes: dict[str, list[str]] = {}
+    misses: list[dict[str, Any]] = []
+    for labelled in crops:
+        image = read_picture(labelled.image)
+        reading = reader.read(image)
+        outcome = amount_outcome(labelled.text, reading.text)
+        outcomes.setdefault(labelled.group, []).append(outcome)
+        if outcome != "right" and len(misses) < MOST_MISSES:
+            name = f"amount-{len(misses) + 1:03}.jpg"
+            (out / name).write_bytes(cv2.imencode(".jpg", image)[1].tobytes())
+            misses.append(
+                {
+                    "picture": name,
+                    "image": f"{labelled.group}/{labelled.image.name}",
+                    "label": labelled.text,
+                    "outcome": outcome,
+                    "read": reading.text or reading.nearest,
+                }
+            )
+    groups = {group: amount_totals(own) for group, own in outcomes.items()}
+    return {**amount_totals([*chain(*outcomes.values())]), "groups": groups, "misses": misses}
+
+
+def evaluate(request: Request, counting: Counting) -> tuple[dict[str, Any], Path]:
+    """Returns the figures, and the folder that it wrote. Raises InputError for unfit labels, pictures or models."""
+    labels = load_labels(request.folder)
+    recognizer, meter_reader = Recognizer(request.models), MeterReader(request.models)
+    out = claim_folder(request.out, "evaluate")
+    with counting("pictures", labels.pictures) as pictures:
+        figures = _score_cards(pictures, recognizer, out)
+    if labels.amounts:
+        with counting("amounts", labels.amounts) as crops:
+            figures["meters"] = _score_amounts(crops, meter_reader, out)
+    (out / "evaluation.json").write_text(json.dumps(figures, indent=1))
+    (out / "report.html").write_text(TEMPLATES.get_template("evaluation.html").render(figures), "utf-8")
+    return figures, out

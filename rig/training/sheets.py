@@ -30,6 +30,12 @@ def _marked(tile: Image, points: Array) -> Image:
     return marked
 
 
+def _initial(classes: Sequence[str], target: float) -> str:
+    if target < 0:
+        return "?"
+    return classes[int(target)][0]
+
+
 def contact_sheet(shard: Path, width: int = 1280) -> bytes:
     columns = {path.stem: np.load(path, mmap_mode="r") for path in shard.glob("*.npy")}
     if "fields" in columns:
@@ -45,7 +51,8 @@ def contact_sheet(shard: Path, width: int = 1280) -> bytes:
         )
     else:
         names = [
-            contract.RANK_CLASSES[int(r)][0] + contract.SUIT_CLASSES[int(s)][0] for r, s in columns["targets"][:160, :2]
+            _initial(contract.RANK_CLASSES, r) + _initial(contract.SUIT_CLASSES, s)
+            for r, s in columns["targets"][:160, :2]
         ]
         tiles = list(map(_marked, columns["tiles"][:32], columns["points"]))
         crops = [_titled(crop, name.replace("n", "-")) for crop, name in zip(columns["crops"], names, strict=False)]

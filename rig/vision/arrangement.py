@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rig.schema.regions import Arrangement
-from rig.vision.zones import Placed
+from rig.vision.placing import Placed
 
 Rows = Mapping[str, Sequence[Placed]]
 

@@ -19,15 +19,23 @@ CROP_SPAN = 18.0
 CROP_RANK = (19.5, 18.0)
 RANK_CLASSES = (*"A23456789TJQK", "joker", "none")
 SUIT_CLASSES = (*"CDHS", "none")
-LAYOUT_CLASSES = ("below", "beside", "above")
-"""Where the suit is printed, relative to the rank."""
-CORNER_CLASSES = ("left", "right", "centre")
+BEARINGS = (0, 90, 180, 270, *(22.5 * step for step in range(16) if step % 4))
+"""Where the suit is printed, in degrees from the rank: 0 is below it, and 90 to its right."""
+PLACES = ("left", "right", "centre", "centre suit", "centre rank")
+"""Where the index lies on its card: in an upper corner, about the middle, or with one glyph in the middle.
+
+A format-1 reader knows only the first three bearings and places.
+"""
 JOKER, NO_RANK, NO_SUIT = 13, 14, 4
 
-# Meter reader: a CTC model over one line. Class 0 is the blank; words and currency signs are blanks.
+# Meter reader: a CTC model over one line. Class 0 is the blank, and words are blanks.
 METER_HEIGHT = 32
-METER_ALPHABET = "_0123456789./?"
-"""A dot stands for a point or a comma, and a question mark for a covered or cut-off digit."""
+METER_MARGIN = 4
+"""Columns that are added at each end of a field, so that a digit at its edge has room."""
+METER_ALPHABET = "_0123456789./?,-+()$€£¢KMSH"
+"""A question mark stands for a covered or cut-off digit, or for a sign that the alphabet lacks."""
+FIRST_METER_ALPHABET = METER_ALPHABET[:14]
+"""That of format-1 models, which give a point for a comma, and nothing for a sign or a unit."""
 
 
 def crop_matrix(rank: Array, suit: Array) -> Array:
@@ -62,3 +70,9 @@ def resize(image: Image, size: tuple[int, int]) -> Image:
     if size[1] < image.shape[0]:
         return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
     return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+
+
+def meter_line(field: Image, width: int) -> Image:
+    """Returns the meter reader's input: the field at this width, with its margins."""
+    line = resize(field, (width, METER_HEIGHT))
+    return cv2.copyMakeBorder(line, 0, 0, METER_MARGIN, METER_MARGIN, cv2.BORDER_REPLICATE)

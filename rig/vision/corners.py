@@ -1,7 +1,8 @@
-"""Groups indices into physical cards by geometry, where a card's size is not known."""
+"""Tells which indices can be one card's where its size is not known, from their places and the surface between them."""
 
+import math
 from collections.abc import Callable
-from functools import reduce
+from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
@@ -31,13 +32,17 @@ _CLOSE_FIT, _SURE = 0.3, 0.9
 """With no support, they need a smaller misfit than this, and one reading that is less sure than this."""
 _DISAGREEMENT_PENALTY = 2
 """Added to the misfit of indices that read differently, so that those that agree are joined first."""
+_DEEPEST = 2.5
+"""How far a large index may lie from the one in its card's corner, in its own spans."""
 _FOURTH_CORNER_SLACK, _STRAY_REACH = 0.25, 1.2
 """In diagonals of a card: how far a stray index may lie from the missing corner, or else from the card's middle."""
+_ONE_MIDDLE = 0.06
+"""In diagonals: how far apart the middles of a card's two diagonals may lie."""
 
 
 def _sidedness(index: Index) -> float:
     """Returns 1 where the card lies to the index's right, and -1 where it lies to its left."""
-    return float(index.corners[0] - index.corners[1])
+    return float(index.places[0] - index.places[1])
 
 
 def _misfit_as_top_corners(a: Index, b: Index, along: float, across: float, crossed: float) -> float | None:
@@ -86,92 +91,70 @@ def _misfit(a: Index, b: Index, crossing: Crossing) -> float | None:
     return _misfit_as_opposite_ends(a, b, along, across, crossing(a.at, b.at, span))
 
 
-def _support(a: Index, b: Index) -> float:
-    """Returns how far the less sure reading allows the other's card."""
-    sure, other = a, b
-    if b.best[1] > a.best[1]:
-        sure, other = b, a
-    rank, suit = sure.ranks[:-1].argmax(), sure.suits[:-1].argmax()
-    if sure.best[0] == other.best[0]:
-        return 1.0
-    return float((other.ranks[rank] + other.ranks[-1] / 3) * (other.suits[suit] + other.suits[-1] / 3))
+def _are_diagonals_of_one_card(ours: list[Index], theirs: list[Index]) -> bool:
+    """Whether two pairs of corners name one card, lie the same way and have one middle."""
+    apart = math.dist(ours[0].at + ours[1].at, theirs[0].at + theirs[1].at) / 2
+    one_middle = apart < _ONE_MIDDLE * math.dist(ours[0].at, ours[1].at)
+    return bool(one_middle and ours[0].best[0] == theirs[0].best[0] and abs(ours[0].down @ theirs[0].down) > _PARALLEL)
 
 
-def _may_share(members: list[Index], costs: list[float | None]) -> bool:
-    """Whether these indices can be one card's: at most two each way up, with at least half of the new pairs linked."""
-    upright = [index for index in members if index.down @ members[0].down > 0]
-    if len(upright) > 2 or len(members) - len(upright) > 2:
-        return False
-    return costs.count(None) <= len(costs) / 2
+@dataclass(frozen=True)
+class UnknownSize:
+    """The geometry of cards in any picture."""
 
+    crossing: Crossing
 
-def _exclude_each_other(a: Index, b: Index, crossing: Crossing) -> bool:
-    """Whether two indices are the same way up, and yet cannot be the top corners of one card."""
-    return bool(a.down @ b.down > 0) and _misfit(a, b, crossing) is None
-
-
-def _completes(card: list[Index], stray: Index, crossing: Crossing) -> bool:
-    """Whether a stray index is a further corner of this card.
-
-    Seen at a steep slant, a card's corners point askew, but they still lie as a parallelogram's do.
-    """
-    places = [index.at for index in card]
-    if not 2 <= len(card) <= 3 or stray.best[0] not in [index.best[0] for index in card]:
-        return False
-    diagonal = max(np.hypot(*(a - b)) for a, b in combinations(places, 2))
-    if len(card) == 3:
-        for opposite in places:
-            fourth_corner = np.sum(places, axis=0) - 2 * opposite
-            if np.hypot(*(fourth_corner - stray.at)) < _FOURTH_CORNER_SLACK * diagonal:
-                return True
-    middle, span = np.mean(places, axis=0), float(np.mean([index.span for index in card]))
-    return bool(np.hypot(*(stray.at - middle)) < _STRAY_REACH * diagonal and crossing(stray.at, middle, span) == 0)
-
-
-def _link(a: Index, b: Index, crossing: Crossing) -> float | None:
-    """Returns the cost of taking two indices for one card, by their places and their readings, or None."""
-    if np.hypot(*(a.at - b.at)) > _FURTHEST * a.span:
+    def link(self, a: Index, b: Index) -> float | None:
+        if math.dist(a.at, b.at) > _FURTHEST * a.span:
+            return None
+        support = a.support(b)
+        doubtful = min(a.best[1], b.best[1]) < _SURE
+        if support <= _SOME_SUPPORT and not doubtful:
+            return None
+        misfit = _misfit(a, b, self.crossing)
+        if misfit is None or support == 1:
+            return misfit
+        if support > _SOME_SUPPORT and misfit < _FAIR_FIT:
+            return misfit + _DISAGREEMENT_PENALTY
+        # Corners that read differently are one card only if nothing lies between them.
+        if misfit < _CLOSE_FIT and doubtful and self.crossing(a.at, b.at, a.span) == 0:
+            return misfit + _DISAGREEMENT_PENALTY
         return None
-    misfit = _misfit(a, b, crossing)
-    if misfit is None:
-        return None
-    support = _support(a, b)
-    if support == 1:
-        return misfit
-    if support > _SOME_SUPPORT and misfit < _FAIR_FIT:
-        return misfit + _DISAGREEMENT_PENALTY
-    # Corners that read differently are one card only if nothing lies between them.
-    if misfit < _CLOSE_FIT and min(a.best[1], b.best[1]) < _SURE and crossing(a.at, b.at, a.span) == 0:
-        return misfit + _DISAGREEMENT_PENALTY
-    return None
 
-
-def _by_card(indices: list[Index], crossing: Crossing) -> list[tuple[int, ...]]:
-    """Returns the numbers of each physical card's indices. The cheapest links are joined first."""
-    costs: dict[tuple[int, int], float] = {}
-    for (i, a), (j, b) in combinations(enumerate(indices), 2):
-        if (cost := _link(a, b, crossing)) is not None:
-            costs[i, j] = cost
-    cards = {n: [n] for n in range(len(indices))}
-    for i, j in sorted(costs, key=costs.__getitem__):
-        ours, theirs = cards[i], cards[j]
-        if ours is theirs:
-            continue
+    def may_join(self, ours: list[Index], theirs: list[Index]) -> bool:
+        """A card has at most two corners each way up, and at least half of the new pairs must be linked."""
+        members = ours + theirs
+        upright = sum(index.down @ members[0].down > 0 for index in members)
+        if max(upright, len(members) - upright) > 2:
+            return False
         pairs = list(product(ours, theirs))
-        if any(_exclude_each_other(indices[x], indices[y], crossing) for x, y in pairs):
-            continue
-        links = [costs.get((min(pair), max(pair))) for pair in pairs]
-        if _may_share([indices[n] for n in ours + theirs], links):
-            ours += theirs
-            cards |= dict.fromkeys(theirs, ours)
-    return sorted({tuple(sorted(numbers)) for numbers in cards.values()})
+        if any(a.down @ b.down > 0 and _misfit(a, b, self.crossing) is None for a, b in pairs):
+            return False
+        return sum(self.link(a, b) is None for a, b in pairs) <= len(pairs) / 2
 
+    def completes(self, corners: list[Index], strays: list[Index]) -> bool:
+        if len(strays) == 1:
+            return self._is_further_corner(corners, strays[0])
+        return len(corners) == len(strays) == 2 and _are_diagonals_of_one_card(corners, strays)
 
-def physical_cards(indices: list[Index], crossing: Crossing) -> list[tuple[Index, list[Index]]]:
-    """Returns each card's reading from all its corners, and those corners, the surest first."""
-    groups = _by_card(indices, crossing)
-    corners = [sorted((indices[n] for n in numbers), key=lambda index: -index.best[1]) for numbers in groups]
-    for stray in [seen for seen in corners if len(seen) == 1]:
-        if card := next((card for card in corners if _completes(card, stray[0], crossing)), None):
-            card.append(stray.pop())
-    return [(reduce(Index.fused, seen), seen) for seen in corners if seen]
+    def _is_further_corner(self, corners: list[Index], stray: Index) -> bool:
+        """Seen at a steep slant, a card's corners point askew, but they still lie as a parallelogram's do."""
+        places = [index.at for index in corners]
+        if not 2 <= len(corners) <= 3 or stray.best[0] not in [index.best[0] for index in corners]:
+            return False
+        diagonal = max(math.dist(a, b) for a, b in combinations(places, 2))
+        if len(corners) == 3:
+            for opposite in places:
+                fourth_corner = np.sum(places, axis=0) - 2 * opposite
+                if math.dist(fourth_corner, stray.at) < _FOURTH_CORNER_SLACK * diagonal:
+                    return True
+        middle, span = np.mean(places, axis=0), float(np.mean([index.span for index in corners]))
+        return math.dist(stray.at, middle) < _STRAY_REACH * diagonal and self.crossing(stray.at, middle, span) == 0
+
+    def depth(self, corner: Index, inner: Index) -> float | None:
+        way = (inner.at - corner.at) / inner.span
+        inward = way @ corner.right * _sidedness(corner) >= 0 and way @ corner.down > -0.3
+        distance = float(np.hypot(*way))
+        if inward and distance < _DEEPEST and self.crossing(corner.at, inner.at, corner.span) == 0:
+            return distance
+        return None

@@ -1,4 +1,4 @@
-"""Finds corner indices and names them. The only module that knows the two card networks."""
+"""Finds cards' indices and names them. The only module that knows the two card networks."""
 
 import math
 from collections.abc import Callable
@@ -19,6 +19,8 @@ NAMED = 0.95
 """The probability from which a rank or a suit is acted on."""
 CERTAIN = 0.995
 """If the looks before and after the correction agree so surely, more looks change nothing."""
+_PLAIN, _WELL_PLACED = 0.999, 0.1
+"""One look is enough at an index that it names so surely, and whose keypoints it moves by less than this, in spans."""
 MOST_CANDIDATES = 500
 _LEAST_FOUND_SPAN, _LEAST_READ_SPAN = 3, 2
 """In pixels: of a candidate as the finder sees it, and of an index as the reader has corrected it."""
@@ -32,13 +34,14 @@ _SURELY_PRESENT, _DOUBTFUL = 0.9, (0.5, 0.99)
 """An index that is surely there, and is named with a probability in this range, gets a second look."""
 # Small turns and shifts of the two keypoints, in spans. A sound reading survives all of them.
 _NUDGES = np.array([[[0.05, -0.05], [-0.03, 0.06]], [[-0.05, 0.04], [0.03, -0.04]]])
+_SIX_AND_NINE = [contract.RANK_CLASSES.index("6"), contract.RANK_CLASSES.index("9")]
 _LIGHTER = np.sqrt(np.arange(256) * 255).astype(np.uint8)
 TouchUp = Callable[[Image], Image]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Index:
-    """The rank and the suit in a card's corner. `ranks`, `suits` and `corners` are probabilities over their classes."""
+    """A rank and its suit, as printed on a card. `ranks`, `suits` and `places` are probabilities over their classes."""
 
     points: Array
     """The centres of the rank and of the suit."""
@@ -46,8 +49,9 @@ class Index:
     """The finder's."""
     ranks: Array
     suits: Array
-    layout: str
-    corners: Array
+    bearing: float
+    """One of `contract.BEARINGS`."""
+    places: Array
 
     @cached_property
     def at(self) -> Array:
@@ -62,7 +66,8 @@ class Index:
     def down(self) -> Array:
         """The unit vector from the top of the glyphs to their foot."""
         x, y = (self.points[1] - self.points[0]) / self.span
-        return np.array({"below": (x, y), "beside": (-y, x), "above": (-x, -y)}[self.layout])
+        cos, sin = math.cos(math.radians(self.bearing)), math.sin(math.radians(self.bearing))
+        return np.array([x * cos - y * sin, y * cos + x * sin])
 
     @property
     def right(self) -> Array:
@@ -73,8 +78,17 @@ class Index:
         return bool(self.down[1] <= -0.5)
 
     @property
-    def corner(self) -> str:
-        return contract.CORNER_CLASSES[int(self.corners.argmax())]
+    def suit_beside(self) -> bool:
+        return self.bearing in (90, 270)
+
+    @cached_property
+    def place(self) -> str:
+        return contract.PLACES[int(self.places.argmax())]
+
+    @property
+    def central(self) -> bool:
+        """Whether it spreads over its card's middle, where most lie in a corner."""
+        return self.place not in ("left", "right")
 
     @property
     def presence(self) -> float:
@@ -89,14 +103,17 @@ class Index:
             return JOKER, float(self.ranks[rank])
         return contract.RANK_CLASSES[rank] + contract.SUIT_CLASSES[suit], float(self.ranks[rank] * self.suits[suit])
 
+    @property
+    def rank_probability(self) -> float:
+        return float(self.ranks[: contract.JOKER].max())
+
     def named(self, threshold: float = NAMED) -> tuple[str, float]:
         """Returns as much of the card as is sure: `TD`, `T?` or `??`."""
         card, confidence = self.best
         if confidence >= threshold:
             return card, confidence
-        rank = float(self.ranks[: contract.JOKER].max())
-        if rank >= threshold:
-            return card[0] + "?", rank
+        if self.rank_probability >= threshold:
+            return card[0] + "?", self.rank_probability
         return UNREAD, 0.0
 
     def nearest(self) -> dict[str, float]:
@@ -104,6 +121,25 @@ class Index:
         joint = np.outer(self.ranks[: contract.JOKER], self.suits[:-1])
         top = [divmod(int(flat), 4) for flat in np.argsort(-joint, axis=None)[:3]]
         return {contract.RANK_CLASSES[r] + contract.SUIT_CLASSES[s]: round(float(joint[r, s]), 3) for r, s in top}
+
+    def support(self, other: "Index") -> float:
+        """Returns how far the less sure of two readings allows the surer one's card, from 0 to 1."""
+        if self.best[0] == other.best[0]:
+            return 1.0
+        doubter, surer = sorted((self, other), key=lambda index: index.best[1])
+        rank, suit = surer.ranks[:-1].argmax(), surer.suits[:-1].argmax()
+        return float((doubter.ranks[rank] + doubter.ranks[-1] / 3) * (doubter.suits[suit] + doubter.suits[-1] / 3))
+
+    def righted(self) -> "Index":
+        """Returns the upright reading of a 6 or a 9 of diamonds in the middle of a card.
+
+        It reads as well from either end, and only screens have such cards, which show them upright.
+        """
+        if self.place not in ("centre", "centre rank") or self.best[0] not in ("6D", "9D") or self.down[1] > -0.1:
+            return self
+        ranks = self.ranks.copy()
+        ranks[_SIX_AND_NINE] = ranks[_SIX_AND_NINE[::-1]]
+        return replace(self, ranks=ranks, bearing=(self.bearing + 180) % 360)
 
     def fused(self, other: "Index") -> "Index":
         """Returns this index with another corner of the same card as a second opinion."""
@@ -149,7 +185,11 @@ def _suppress(points: Array, scores: Array) -> list[int]:
 
 
 def _assurance(index: Index) -> float:
-    return index.best[1] + 0.3 * index.presence + 0.3 * index.score
+    assurance = index.best[1] + 0.3 * index.presence + 0.3 * index.score
+    # Some screens print a card's lower rank upright, and then a 9 looks like a turned 6.
+    if index.place == "centre suit" and index.upside_down:
+        return assurance - 0.5
+    return assurance
 
 
 def distinct(indices: list[Index]) -> list[Index]:
@@ -199,44 +239,49 @@ class Recognizer:
         return find(self._finder, image, scale)
 
     def _ask(self, image: Image, points: Array, touch_up: TouchUp = np.asarray) -> list[Array]:
-        """Returns logits for each index's rank, suit, layout and corner, and then the shifts of its keypoints."""
+        """Returns logits for each index's rank, suit, bearing and place, and then the shifts of its keypoints."""
         return self._reader(np.stack([touch_up(contract.cut_index(image, *pair)) for pair in points]))
 
     def read(self, image: Image, points: Array, scores: Array, touch_up: TouchUp = np.asarray) -> list[Index]:
         """Takes the finder's candidates, and returns those that the reader accepts.
 
-        The reader corrects each one's keypoints and then reads it there, from three angles if in any doubt.
+        The reader corrects each one's keypoints, and reads it again there unless it was plain at the first look.
         """
         if not len(points):
             return []
-        first_ranks, first_suits, _, _, shifts = self._ask(image, points)
-        real = (_softmax(first_ranks)[:, contract.NO_RANK] < _READER_VETO) | (scores > _FINDER_INSISTS)
-        if not real.any():
-            return []
+        *heads, shifts = self._ask(image, points)
+        real = (_softmax(heads[0])[:, contract.NO_RANK] < _READER_VETO) | (scores > _FINDER_INSISTS)
         points, scores, shifts = points[real], scores[real], shifts[real].reshape(-1, 2, 2)
+        heads = [logits[real] for logits in heads]
         down = points[:, 1] - points[:, 0]
         axes = np.stack([down[:, ::-1] * [1, -1], down], axis=1)
         points = points + shifts @ axes
+        sureness = _softmax(heads[0])[:, :-1].max(axis=1) * _softmax(heads[1])[:, :-1].max(axis=1)
+        again = (sureness < _PLAIN) | (np.abs(shifts).max(axis=(1, 2)) > _WELL_PLACED)
+        if again.any():
+            first_look = [logits[again] for logits in heads]
+            closer = self._look_again(image, points[again], axes[again], first_look, touch_up)
+            for logits, better in zip(heads, closer, strict=True):
+                logits[again] = better
+        ranks, suits, bearings, places = map(_softmax, heads)
+        found = [
+            Index(points[n], float(scores[n]), ranks[n], suits[n], contract.BEARINGS[bearings[n].argmax()], places[n])
+            for n in range(len(points))
+        ]
+        return [index.righted() for index in found if index.span > _LEAST_READ_SPAN]
+
+    def _look_again(
+        self, image: Image, points: Array, axes: Array, first_look: list[Array], touch_up: TouchUp
+    ) -> list[Array]:
+        """Returns the logits at corrected keypoints, from three angles where they leave any doubt."""
         heads = self._ask(image, points, touch_up)[:4]
-        doubtful = _agreement(first_ranks[real], heads[0]) * _agreement(first_suits[real], heads[1]) < CERTAIN
+        doubtful = _agreement(first_look[0], heads[0]) * _agreement(first_look[1], heads[1]) < CERTAIN
         if doubtful.any():
             looks = (points[doubtful, None] + _NUDGES @ axes[doubtful, None]).reshape(-1, 2, 2)
             for logits, more in zip(heads, self._ask(image, looks, touch_up), strict=False):
                 nudged = more.reshape(-1, len(_NUDGES), more.shape[1]).sum(axis=1)
                 logits[doubtful] = (logits[doubtful] + nudged) / (1 + len(_NUDGES))
-        ranks, suits, layouts, corners = map(_softmax, heads)
-        found = [
-            Index(
-                points[n],
-                float(scores[n]),
-                ranks[n],
-                suits[n],
-                contract.LAYOUT_CLASSES[layouts[n].argmax()],
-                corners[n],
-            )
-            for n in range(len(points))
-        ]
-        return [index for index in found if index.span > _LEAST_READ_SPAN]
+        return heads
 
     def read_straightened(self, image: Image, points: Array, scores: Array) -> list[Index]:
         """As `read`, for a straightened screen, with one index for each place.

@@ -2,15 +2,16 @@
 
 import math
 import re
+from collections.abc import Callable
 from functools import cache
 from operator import mul
 
 import numpy as np
 
 from rig.pixels import Array, Image
-from rig.schema.reading import LampReading
+from rig.schema.reading import LampReading, TextReading
 from rig.schema.regions import Box, Lamp
-from rig.vision.text import read_line
+from rig.vision.text import read_message
 
 NEAR = 0.36
 """A colour counts as lit or unlit within this share of the distance between the two."""
@@ -60,16 +61,15 @@ def _by_colour(seen: list[float], lit: tuple[int, ...], unlit: tuple[int, ...]) 
     return LampReading(lit=from_lit < from_unlit, confidence=confidence)
 
 
-def _by_words(field: Image, words: str) -> LampReading:
-    line = read_line(field)
+def _by_words(line: TextReading, words: str) -> LampReading:
     if line.text is None:
         return LampReading(lit=None, confidence=line.confidence)
     wanted, shown = (re.sub(r"\W", "", text).casefold() for text in (words, line.text))
     return LampReading(lit=wanted in shown, confidence=line.confidence)
 
 
-def read_lamp(field: Image, lamp: Lamp) -> LampReading:
+def read_lamp(field: Image, lamp: Lamp, read_words: Callable[[Image], TextReading] = read_message) -> LampReading:
     """Takes the crop of a lamp's box, and returns whether it is lit."""
     if lamp.lit and lamp.unlit:
         return _by_colour(sample(field, lamp.sample).tolist(), _bgr(lamp.lit), _bgr(lamp.unlit))
-    return _by_words(field, lamp.text or "")
+    return _by_words(read_words(field), lamp.text or "")

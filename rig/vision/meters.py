@@ -1,87 +1,124 @@
-"""Reads the digits of a meter or a total."""
+"""Reads an amount or a total with two unlike readers: the meter network, and general OCR.
 
-from itertools import groupby
+The network proposes a text from several views of the field. OCR then raises the odds of the text that it reads too,
+so a doubtful one that both give is taken, and one that OCR disputes needs the network to be all but certain.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
-import cv2
 import numpy as np
 
-from rig.pixels import Array, Image, brightest
+from rig.errors import InputError
+from rig.pixels import Array, Image
+from rig.schema.amounts import CURRENCIES, essence, is_figure
 from rig.schema.reading import TextReading
-from rig.vision import contract, weights
+from rig.vision import contract, ctc, lines, text, weights
+from rig.vision.second_reader import NOTHING_SEEN, Opinion, figures_of, opinion_of
 
-SURE = 0.95
-"""The chance that two views of a field must give its digits."""
-CERTAIN = 0.998
-"""If both give this much, no third view is taken."""
-DISSENT = 0.3
-"""A view that gives the digits less than this vetoes them."""
-_INKED_ROW, _FEWEST_ROWS = 0.12, 0.2
-"""A row holds digits if it has this share of the strongest row's strokes; they fill at least this share of a field."""
-_FAINTEST_STROKE = 60
-_MARGIN = 0.27
-"""Above and below the digits, as a share of their height."""
-
-
-def _probability(columns: Array, symbols: tuple[int, ...]) -> float:
-    """Returns the chance of these symbols over every way of aligning them: the CTC forward sum."""
-    path = np.zeros(2 * len(symbols) + 1, int)
-    path[1::2] = symbols
-    may_skip = (path[2:] != 0) & (path[2:] != path[:-2])
-    chances = np.zeros(len(path))
-    chances[0] = 1
-    # A run of columns that are blank beyond doubt does no more than one of them.
-    blank = columns[:, 0] > 1 - 1e-5
-    for column in columns[np.append(True, ~(blank[1:] & blank[:-1]))][:, path]:
-        before = chances.copy()
-        chances[1:] += before[:-1]
-        chances[2:] += before[:-2] * may_skip
-        chances *= column
-    return float(chances[-2:].sum())
+SURE = 0.97
+"""The chance, after both readers, from which a text is given."""
+LEAST_PROPOSED = 0.5
+"""The network alone must give it this much, since OCR reads straight past a covered digit."""
+OCR_ERRS = 0.03
+"""The weight that is left to a text which OCR did not read."""
+_ESSENTIAL = "".join(symbol for symbol in contract.METER_ALPHABET if symbol not in CURRENCIES + ",")
+_UNSEPARATED = _ESSENTIAL.replace(".", "")
+_NARROWEST, _WIDEST = 16, 1024
 
 
-def _likeliest(views: list[Array]) -> tuple[tuple[int, ...], list[float]]:
-    """Returns the symbols, and their chance in each view, the least first."""
-    guesses = {tuple(int(symbol) for symbol, _ in groupby(view.argmax(axis=1)) if symbol) for view in views}
-    chances = {guess: sorted(_probability(view, guess) for view in views) for guess in sorted(guesses)}
-    return max(chances.items(), key=lambda item: sum(item[1]))
+@dataclass(frozen=True)
+class View:
+    """What the network makes of one view of a field."""
+
+    text: str
+    columns: Array
+    """Over the symbols that bear on the value."""
+
+    def chance(self, essence: str) -> float:
+        return ctc.probability(self.columns, _ESSENTIAL, essence)
+
+    def chance_however_separated(self, bare: str) -> float:
+        """That of a text which has no separator, with any number of them put in anywhere."""
+        return ctc.probability(ctc.merged(self.columns, _ESSENTIAL, _UNSEPARATED, {}), _UNSEPARATED, bare)
+
+    @property
+    def essence(self) -> str:
+        return ctc.best_text(self.columns, _ESSENTIAL)
 
 
-def _close_up(field: Image) -> Image:
-    """Returns the rows that hold digits, which in a loosely drawn box would get too few of the network's rows."""
-    strokes = brightest(np.abs(cv2.Sobel(cv2.blur(field, (3, 3)), cv2.CV_16S, 1, 0))).astype(float)
-    energy = (strokes**2).mean(axis=1)
-    rows = np.nonzero(energy - energy.min() > _INKED_ROW * np.ptp(energy))[0]
-    if len(rows) < _FEWEST_ROWS * len(field) or strokes.max() < _FAINTEST_STROKE:
-        return field
-    margin = round(_MARGIN * (rows[-1] + 1 - rows[0]))
-    return field[max(rows[0] - margin, 0) : rows[-1] + 1 + margin]
+def _with_figures(proposed: str, figures: str) -> str:
+    """The proposed text with other digits and separators, between the same sign and unit."""
+    match = re.fullmatch(r"([^\d./?]*).*?([^\d./?]*)", proposed)
+    assert match
+    return match[1] + figures + match[2]
+
+
+def _as_shown(proposed: str, views: Sequence[View]) -> str:
+    """With its currency sign and its commas, from the surest view that agrees."""
+    agreeing = [view for view in views if essence(view.text) == proposed]
+    if not agreeing:
+        return proposed
+    return max(agreeing, key=lambda view: view.chance(proposed)).text
+
+
+def weigh(views: Sequence[View], opinion: Opinion) -> TextReading:
+    """Returns the likeliest text, or abstains."""
+    proposals = sorted({view.essence for view in views})
+    rivals = {_with_figures(proposal, opinion.figures) for proposal in proposals}
+    by_network = {one: fmean(view.chance(one) for view in views) for one in (*proposals, *rivals)}
+    by_both = {one: chance * (OCR_ERRS + opinion.support(figures_of(one))) for one, chance in by_network.items()}
+    all_others = max(1 - sum(by_network.values()), 0) * OCR_ERRS
+
+    best = max(proposals, key=by_both.__getitem__)
+    # OCR often misses a point, so its agreement on the digits says nothing of where the separators are.
+    bare = best.replace(".", "")
+    weighed = sum(chance for one, chance in by_network.items() if one.replace(".", "") == bare)
+    otherwise_separated = max(fmean(view.chance_however_separated(bare) for view in views) - weighed, 0)
+    all_others += otherwise_separated * opinion.support(figures_of(bare))
+    confidence = round(by_both[best] / (sum(by_both.values()) + all_others), 4)
+    shown = _as_shown(best, views)
+    sure = confidence >= SURE and by_network[best] >= LEAST_PROPOSED
+    whole = opinion.marks <= set(best) and (not best or is_figure(best))
+    if not (sure and whole):
+        return TextReading(text=None, confidence=confidence, nearest=shown)
+    if not best:
+        return TextReading(text="", confidence=confidence)
+    return TextReading(text=shown, confidence=confidence)
 
 
 class MeterReader:
+    """Takes a folder of models to use in place of the shipped ones. Raises InputError if its meter model is unfit."""
+
     def __init__(self, models: Path | None = None) -> None:
         self._net = weights.load("meter", models)
+        classes = self._columns(np.zeros((contract.METER_HEIGHT, _NARROWEST, 3), np.uint8), 1).shape[1]
+        if classes not in (len(contract.METER_ALPHABET), len(contract.FIRST_METER_ALPHABET)):
+            raise InputError(f"{weights.locate('meter', models)}: gives {classes} symbols, and is no meter reader")
+        self._alphabet = contract.METER_ALPHABET[:classes]
 
     def _columns(self, field: Image, stretch: float) -> Array:
-        """Returns each symbol's probability in each column, with the field's width stretched by this factor."""
-        width = field.shape[1] * contract.METER_HEIGHT / field.shape[0] * stretch
-        size = min(max(round(width), 16), 1024), contract.METER_HEIGHT
-        return np.asarray(np.exp(self._net(contract.resize(field, size)[None])[0][0]))
+        width = round(field.shape[1] * contract.METER_HEIGHT / field.shape[0] * stretch)
+        line = contract.meter_line(field, min(max(width, _NARROWEST), _WIDEST))
+        return np.asarray(np.exp(self._net(line[None])[0][0]))
 
-    def read(self, field: Image) -> TextReading:
-        """Takes the crop of a field, and returns its digits. It abstains unless views of different widths agree."""
-        close = _close_up(field)
-        # Where there is no close-up, the stretch keeps the first view apart from the third.
-        stretch = 1.0
-        if close is field:
-            stretch = 1.1
-        views = [self._columns(field, stretch), self._columns(close, 0.85)]
-        best, chances = _likeliest(views)
-        if chances[0] < CERTAIN:
-            best, chances = _likeliest([*views, self._columns(close, 1)])
-        text = "".join(contract.METER_ALPHABET[symbol] for symbol in best)
-        # Two views must be sure, so the confidence is that of the second best.
-        confidence = round(chances[-2], 4)
-        if confidence < SURE or chances[0] < DISSENT or "?" in text:
-            return TextReading(text=None, confidence=confidence, nearest=text)
-        return TextReading(text=text, confidence=confidence)
+    def view(self, field: Image, stretch: float) -> View:
+        """Takes the crop of a field, and the factor by which to stretch its width."""
+        columns = self._columns(field, stretch)
+        essential = ctc.merged(columns, self._alphabet, _ESSENTIAL, {",": "."})
+        return View(ctc.best_text(columns, self._alphabet), essential)
+
+    def read(self, field: Image, second_reader: Callable[[Image], Opinion] = opinion_of) -> TextReading:
+        """Takes the crop of a field, and returns its amount or total as it is shown, without any words."""
+        close = lines.close_up(field)
+        views = [self.view(field, 1.05), self.view(close, 0.85)]
+        opinion = NOTHING_SEEN
+        if any(view.text for view in views) or text.inked(field) is not None:
+            opinion = second_reader(close)
+        reading = weigh(views, opinion)
+        if reading.text is None:
+            return weigh([*views, self.view(close, 1.2)], opinion)
+        return reading

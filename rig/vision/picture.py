@@ -7,7 +7,8 @@ import numpy as np
 
 from rig.pixels import Array, Image
 from rig.vision import contract
-from rig.vision.corners import physical_cards
+from rig.vision.corners import UnknownSize
+from rig.vision.grouping import physical_cards
 from rig.vision.indices import NAMED, Index, Recognizer, distinct
 
 LARGEST_LEVEL, SMALLEST_LEVEL = 2700, 140
@@ -20,6 +21,7 @@ _LEAST_BACK_CELLS = 40
 """The smallest back, in cells of the surface map."""
 _BACK_FILL, _FACE_FILL = 0.6, 0.75
 """How much of its rectangle a patch must fill."""
+_DISC_FILL = 0.75
 _USUAL_FACE, _LEAST_FACE = 40, 8
 """A card's area, in square spans."""
 _FACE_SIZES = (0.6, 1.8)
@@ -34,6 +36,7 @@ class FoundCard:
 
     card: str
     confidence: float
+    rank_confidence: float
     at: tuple[int, int]
     corners: tuple[Index, ...]
 
@@ -49,6 +52,11 @@ class PictureReading:
     @property
     def cards(self) -> list[FoundCard]:
         return [sighting for sighting in self.sightings if sighting.confidence >= NAMED]
+
+    @property
+    def ranks_only(self) -> list[FoundCard]:
+        """The cards whose rank is sure and whose suit is not. They also count as unsure."""
+        return [sighting for sighting in self.sightings if sighting.confidence < NAMED <= sighting.rank_confidence]
 
     @property
     def unsure(self) -> int:
@@ -68,6 +76,12 @@ class _Patch:
     def centre(self) -> tuple[int, int]:
         x, y = cv2.minAreaRect(self.outline)[0]
         return round(x), round(y)
+
+    @property
+    def is_disc(self) -> bool:
+        """Whether it is a disc, such as a coin or a chip. A card fills at most 0.64 of the circle round it."""
+        radius = cv2.minEnclosingCircle(self.outline)[1]
+        return bool(self.area > _DISC_FILL * np.pi * radius**2)
 
     def holds(self, point: Array | tuple[int, int], slack: float = 0) -> bool:
         return cv2.pointPolygonTest(self.outline, (float(point[0]), float(point[1])), True) >= -slack
@@ -121,7 +135,7 @@ def _possible_backs(surface: Array, cells: float, indices: list[Index]) -> list[
         rim = np.zeros(surface.shape[1:], np.uint8)
         cv2.drawContours(rim, [(patch.outline * cells).astype(np.int32)], 0, 1, 5)
         edged = surface[contract.EDGE][rim > 0].mean() > _EDGED
-        card_shaped = patch.area * cells**2 > _LEAST_BACK_CELLS and patch.fill > _BACK_FILL
+        card_shaped = patch.area * cells**2 > _LEAST_BACK_CELLS and patch.fill > _BACK_FILL and not patch.is_disc
         if card_shaped and edged and not patch.holds_any(indices):
             backs.append(patch)
     return backs
@@ -187,15 +201,18 @@ def read_cards(image: Image, recognizer: Recognizer) -> PictureReading:
         indices += recognizer.read(image, points, scores)
         scale /= 2
     indices = [index for index in distinct(indices) if index.presence > _PRESENT]
+    indices.sort(key=lambda index: -index.best[1])
     sightings = []
-    for fused, corners in physical_cards(indices, surfaces.crossing):
+    for physical in physical_cards(indices, UnknownSize(surfaces.crossing)):
+        fused, corners = physical.reading, physical.corners
         card, probability = fused.best
         credibility = _credibility(corners, surfaces)
         confidence = probability * credibility
         surely_a_card = credibility == 1 and fused.presence > _SURELY_PRESENT
         if confidence >= NAMED or surely_a_card:
             x, y = np.clip(corners[0].at.round(), 0, np.array(image.shape[1::-1]) - 1)
-            sightings.append(FoundCard(card, confidence, (int(x), int(y)), tuple(corners)))
+            rank_confidence = fused.rank_probability * credibility
+            sightings.append(FoundCard(card, confidence, rank_confidence, (int(x), int(y)), tuple(corners)))
     sightings.sort(key=lambda sighting: sighting.at)
     named = [index for sighting in sightings if sighting.confidence >= NAMED for index in sighting.corners]
     return PictureReading(sightings, _blanks(surfaces, sightings), _backs(surfaces, named))

@@ -9,7 +9,8 @@ from rig.pixels import Array, Image
 from rig.schema.regions import ScreenLayout
 from rig.vision import geometry
 from rig.vision.indices import Recognizer
-from rig.vision.zones import Placed, Survey
+from rig.vision.placing import Placed
+from rig.vision.zones import Survey
 
 USUAL_SPAN = 0.12
 """From rank to suit, as a share of a card's height."""

@@ -1,6 +1,7 @@
 """Reads a whole screen as its profile lays it out. It is told nothing of what to expect."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from rig.pixels import Array, Image
 from rig.schema.bench import Corners, Quad
 from rig.schema.reading import CardReading, Reading, RowReading, TextReading
-from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, Lamp, LampRegion, ScreenLayout, Words, card_rows
+from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, Lamp, LampRegion, Region, ScreenLayout, card_rows
 from rig.vision.aim import Aim
 from rig.vision.arrangement import rows_in_use
 from rig.vision.fingerprint import fingerprint
@@ -16,11 +17,15 @@ from rig.vision.indices import Recognizer
 from rig.vision.lamps import crop, read_lamp
 from rig.vision.meters import MeterReader
 from rig.vision.motion import Clarity
+from rig.vision.placing import Placed
+from rig.vision.reuse import Reuse
 from rig.vision.screen_image import ScreenImage
+from rig.vision.second_reader import opinion_of
 from rig.vision.taught import Taught, load_taught
-from rig.vision.text import read_line
-from rig.vision.zones import Placed, Survey
+from rig.vision.text import read_message
+from rig.vision.zones import Survey
 
+FRAMES_THAT_MUST_AGREE = 2
 GLARE_LEVEL, GLARE_SHARE = 225, 0.2
 """A field may be under glare if more than this share of it is lighter than this in every colour."""
 
@@ -49,11 +54,13 @@ def _may_be_glare(field: Image) -> bool:
 class ScreenReader:
     """Takes a profile, the bench's `corners`, and a folder of models to use in place of the shipped ones.
 
-    Raises InputError for a model or a taught deck that cannot be loaded.
+    Without `reuse`, general OCR reads every region of every frame, changed or not. Raises InputError for a model or a
+    taught deck that cannot be loaded.
     """
 
-    def __init__(self, profile: ScreenLayout, corners: Corners, models: Path | None = None) -> None:
+    def __init__(self, profile: ScreenLayout, corners: Corners, models: Path | None = None, reuse: bool = True) -> None:
         self.profile = profile
+        self.reuse = reuse
         self._regions, self._rows = profile.regions(), card_rows(profile)
         self._options = {
             name: region.lamp
@@ -62,6 +69,7 @@ class ScreenReader:
         }
         self.aim = Aim(corners, profile)
         self.recognizer, self._meters = Recognizer(models), MeterReader(models)
+        self._text_readers = {name: self._text_reader(region) for name, region in self._regions.items()}
         self._taught: Taught | None = None
         if profile.taught:
             self._taught = load_taught(Path(profile.taught), profile)
@@ -69,6 +77,13 @@ class ScreenReader:
         self._clarity: Clarity | None = None
         if corners != "full":
             self._clarity = Clarity(profile)
+
+    def _text_reader(self, region: Region) -> Callable[[Image], TextReading]:
+        if isinstance(region, Digits):
+            # The meter network reads every frame afresh, so two frames that agree are still two readings.
+            second_reader = Reuse(opinion_of, lambda opinion: opinion.figures, times=1)
+            return partial(self._meters.read, second_reader=second_reader)
+        return Reuse(read_message, lambda reading: reading.text, times=FRAMES_THAT_MUST_AGREE)
 
     def _upright(self, frame: Image, corners: Array | None) -> bool:
         """Whether the options and the credit meter can be read with these corners."""
@@ -116,12 +131,13 @@ class ScreenReader:
         for name, region in self._regions.items():
             if isinstance(region, CardRow) or (region.row and region.row not in rows):
                 continue
-            if isinstance(region, Digits):
-                texts[name] = self._field(screen, region.box, self._meters.read)
-            elif isinstance(region, Words):
-                texts[name] = self._field(screen, region.box, read_line)
+            read = self._text_readers[name]
+            if not self.reuse:
+                read = self._text_reader(region)
+            if isinstance(region, LampRegion):
+                lamps[name] = read_lamp(crop(screen, region.box), region.lamp, read)
             else:
-                lamps[name] = read_lamp(crop(screen, region.box), region.lamp)
+                texts[name] = self._field(screen, region.box, read)
         reading = Reading(corners=as_quad(self.aim.corners), rows=rows, texts=texts, lamps=lamps)
         in_game = bool(texts[CREDIT].text) and not reading.attract
         obscured = self._obscured(screen, in_game)

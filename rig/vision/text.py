@@ -11,10 +11,13 @@ import numpy as np
 
 from rig.errors import RigError
 from rig.hashing import sha256_of
-from rig.pixels import Image, brightest
+from rig.pixels import Array, Image, brightest
 from rig.schema.reading import TextReading
+from rig.vision import lines
 from rig.vision.weights import Net
 
+MODEL = "PP-OCRv6_rec_small.onnx"
+"""The thresholds here and in `meters` were measured on this one."""
 SURE = 0.6
 """For the least certain character of a line. A phrase must also match the profile's wording."""
 SURE_DIGIT = 0.95
@@ -29,12 +32,9 @@ _LEAST_INK = 12
 
 def _model() -> Path:
     package = find_spec("rapidocr")
-    models = []
-    if package and package.origin:
-        models = sorted(Path(package.origin).parent.glob("models/*_rec_*.onnx"))
-    if not models:
-        raise RigError("rapidocr's recognition model is missing; reinstall rapidocr")
-    return models[-1]
+    if package and package.origin and (model := Path(package.origin).parent / "models" / MODEL).is_file():
+        return model
+    raise RigError(f"rapidocr's recognition model, {MODEL}, is missing; reinstall vlt-rig to get the right rapidocr")
 
 
 @cache
@@ -54,7 +54,7 @@ def load() -> tuple[Net, list[str]]:
     return net, ["", *net.session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
-def _inked(field: Image) -> Image | None:
+def inked(field: Image) -> Image | None:
     """Returns the part of the field that has strokes in it, or None for a blank field."""
     edges = cv2.morphologyEx(cv2.GaussianBlur(field, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     strength = brightest(edges)
@@ -73,22 +73,43 @@ def _needed(symbol: str) -> float:
     return SURE
 
 
+def columns_of(line: Image, stretch: float = 1.0) -> Array:
+    """Takes one line, and the factor by which to stretch its width. Returns the probabilities of each column."""
+    net, _ = load()
+    width = int(np.clip(line.shape[1] * _LINE_HEIGHT / line.shape[0] * stretch, 32, 1280))
+    scaled = cv2.resize(line, (width, _LINE_HEIGHT)).astype(np.float32) / 127.5 - 1
+    return np.asarray(net(scaled.transpose(2, 0, 1)[None])[0][0])
+
+
+def symbols_of(columns: Array) -> list[tuple[str, float]]:
+    """Returns each character of the likeliest text, with its probability."""
+    _, alphabet = load()
+    best = columns.argmax(axis=1)
+    runs = groupby(zip(best, columns[np.arange(len(best)), best], strict=True), key=lambda column: column[0])
+    return [(alphabet[symbol], float(max(chance for _, chance in run))) for symbol, run in runs if symbol]
+
+
 def read_line(field: Image) -> TextReading:
     """Takes the crop of a field, and returns its one line of words."""
-    ink = _inked(field)
+    ink = inked(field)
     if ink is None:
         return TextReading(text="", confidence=1.0)
-    net, alphabet = load()
-    width = int(np.clip(ink.shape[1] * _LINE_HEIGHT / ink.shape[0], 32, 1280))
-    line = cv2.resize(ink, (width, _LINE_HEIGHT)).astype(np.float32) / 127.5 - 1
-    columns = net(line.transpose(2, 0, 1)[None])[0][0]
-    runs = groupby(zip(columns.argmax(axis=1), columns.max(axis=1), strict=True), key=lambda column: column[0])
-    symbols = [(alphabet[symbol], max(chance for _, chance in run)) for symbol, run in runs if symbol]
+    symbols = symbols_of(columns_of(ink))
     text = "".join(symbol for symbol, _ in symbols).strip()
-    chances = [(float(chance), _needed(symbol)) for symbol, chance in symbols if symbol.isalnum()]
+    chances = [(chance, _needed(symbol)) for symbol, chance in symbols if symbol.isalnum()]
     confidence = round(min((chance for chance, _ in chances), default=0.0), 4)
     # Strokes that are no word are not a blank: there may be a banner in a style that cannot be read.
     if not chances or any(chance < needed for chance, needed in chances):
+        return TextReading(text=None, confidence=confidence, nearest=text)
+    return TextReading(text=text, confidence=confidence)
+
+
+def read_message(field: Image) -> TextReading:
+    """Takes the crop of a field, and returns its lines as one text. It abstains if any of them is unread."""
+    readings = [read_line(line) for line in lines.split(field)]
+    text = " ".join(filter(None, (reading.text or reading.nearest for reading in readings)))
+    confidence = min(reading.confidence for reading in readings)
+    if any(reading.text is None for reading in readings):
         return TextReading(text=None, confidence=confidence, nearest=text)
     return TextReading(text=text, confidence=confidence)
 
@@ -104,9 +125,9 @@ def _page_engine() -> Any:
 def read_page(screen: Image) -> tuple[str, int]:
     """Returns the lines that were read, and the number that were found and not read."""
     found = _page_engine()(screen, use_rec=True)
-    lines = list(zip(found.txts or (), found.scores or (), strict=True))
-    sure = [text for text, score in lines if score >= SURE_LINE]
-    return "\n".join(sure), len(lines) - len(sure)
+    read = list(zip(found.txts or (), found.scores or (), strict=True))
+    sure = [text for text, score in read if score >= SURE_LINE]
+    return "\n".join(sure), len(read) - len(sure)
 
 
 def find_lines(screen: Image) -> list[tuple[int, int, int, int]]:

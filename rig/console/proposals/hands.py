@@ -16,7 +16,8 @@ from rig.schema.regions import Box
 from rig.vision import contract
 from rig.vision.indices import Recognizer
 from rig.vision.picture import read_cards
-from rig.vision.zones import Placed, Survey
+from rig.vision.placing import Placed
+from rig.vision.zones import Survey
 
 LONGEST_HAND = 10
 _BEST_SPAN = 13

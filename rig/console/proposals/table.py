@@ -22,6 +22,7 @@ from rig.vision.zones import Survey
 
 CHIP_TO_CARD = 0.6
 _SURE = 0.9
+_OFTEN = 3
 
 
 class Thing(NamedTuple):
@@ -30,6 +31,8 @@ class Thing(NamedTuple):
     """`face`, `back`, `chip`, `button` or `cube`."""
     box: Box
     colour: str = ""
+    sample: str = ""
+    """A chip's colour as this camera shows it."""
 
 
 @dataclass
@@ -59,7 +62,7 @@ class TableStudy:
             if piece.kinds.max() > _SURE:
                 x, y, radius = piece.circle
                 box = boxes.between(x - radius, y - radius, x + radius, y + radius)
-                yield Thing(number, "chip" if piece.kind == "stack" else piece.kind, box, piece.colour)
+                yield Thing(number, piece.kind.replace("stack", "chip"), box, piece.colour, piece.sample)
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,17 @@ def _without(things: list[Thing], kinds: tuple[str, ...], taken: list[Box]) -> l
     return [t for t in things if t.kind not in kinds or all(boxes.gaps(t.box, box).max() > -4 for box in taken)]
 
 
+def _denominations(chips: list[Thing]) -> dict[str, dict[str, str]]:
+    """Returns each colour that was seen often, with how it looks here. Its value is for the user to give."""
+    denominations = {}
+    for colour, count in Counter(chip.colour for chip in chips).most_common():
+        if count >= _OFTEN:
+            looks = [list(bytes.fromhex(chip.sample[1:])) for chip in chips if chip.colour == colour]
+            sample = bytes(np.median(looks, axis=0).astype(np.uint8))
+            denominations[colour] = {"value": "", "sample": "#" + sample.hex()}
+    return denominations
+
+
 def propose_table(study: TableStudy) -> tuple[dict[str, Any], list[str]]:
     things, card = list(study.things), study.card
     gap = card[0] / 2 if card else 0
@@ -167,12 +181,11 @@ def propose_table(study: TableStudy) -> tuple[dict[str, Any], list[str]]:
     _parted(zones)
     _grown(zones, size, chip)
 
-    def colours(*parts: str) -> list[str]:
-        seen = Counter(t.colour for name, place in found.items() if name.endswith(parts) for t in place.things)
-        return [colour for colour, count in seen.most_common() if count > 2]
+    def chips_in(*parts: str) -> list[Thing]:
+        return [thing for name, place in found.items() if name.endswith(parts) for thing in place.things]
 
     layout: dict[str, Any] = {"table": {"size": size, "card": card, "chip": chip}}
     layout |= {name: zones[name] for name in ("board", "pot", "cube") if name in zones}
     layout["seats"] = [{name[6:]: box for name, box in zones.items() if name.startswith(f"seat{n}")} for n in (1, 2)]
-    layout["chips"] = dict.fromkeys(colours("stack", "bet", "pot"), "")
-    return layout | {"wager_chips": dict.fromkeys(colours("wager"), "")}, missing
+    layout["chips"] = _denominations(chips_in("stack", "bet", "pot"))
+    return layout | {"wager_chips": _denominations(chips_in("wager"))}, missing

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from rig.cabinet.course import DISPLAY, Course
 from rig.cabinet.round import Round
@@ -15,7 +16,8 @@ from rig.games.blackjack.timeline import Entry
 from rig.games.blackjack.view import View
 from rig.judging.cards import listed
 from rig.judging.notes import Breach
-from rig.schema.money import show
+from rig.schema.amounts import ShownAmount
+from rig.schema.money import CENT, show
 
 DEALERS_LABEL = "dealer.label"
 _TRUE_OF: dict[str, set[Claim]] = {
@@ -125,8 +127,10 @@ class Outcome:
         if len(places) == len(player) and len(settlement.parts) > 1:
             # One banner over several stakes may speak of their sum.
             net = settlement.returned - settlement.staked
-            if net:
-                truths.add("win" if net > 0 else "lose")
+            if net > 0:
+                truths.add("win")
+            elif net < 0:
+                truths.add("lose")
             else:
                 truths.add("push")
         return truths
@@ -137,7 +141,25 @@ class Outcome:
             "dealer": {hands.total(self.game.dealer)},
         }
         numbers_are_right = all(number in totals[whose] for whose, number in statement.numbers.items())
+        if statement.amount and not self._amount_is_right(statement.amount):
+            return False
         return numbers_are_right and bool(message.meanings(statement) & self.truths(message.places))
+
+    def _amount_is_right(self, shown: ShownAmount) -> bool:
+        """It may be what was returned, won or lost, on one stake or on all of them, in money or in credits."""
+        if shown.rounded:
+            return True
+        settlement = self.game.settlement
+        stakes = [(line.staked, line.returned) for line in settlement.parts] + [
+            (settlement.staked, settlement.returned)
+        ]
+        right = {amount for staked, returned in stakes for amount in (returned, returned - staked, staked - returned)}
+        if shown.number < 0:
+            right = {returned - staked for staked, returned in stakes}
+        units = {Decimal(1), *(meter.unit for meter in self.game.profile.meters.present().values())}
+        if shown.in_cents:
+            units = {CENT}
+        return any(shown.number * unit in right for unit in units)
 
     def announces_win(self, message: Message, statement: Statement) -> bool:
         """Whether a true statement tells the player of what was won."""
@@ -160,7 +182,7 @@ def check_result_messages(course: Course, outcome: Outcome, messages: Sequence[M
     announced = False
     last_words: dict[str, Message] = {}
     for message in messages:
-        said = statements(message.text, profile) if message.text else []
+        said = statements(message.text or "", profile)
         if said != []:
             last_words[message.region] = message
         for statement in said or ():

@@ -2,11 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
+from rig.cabinet.wording import Found, find_phrases
 from rig.games.blackjack.profile import Claim, Profile
-
-_LOOKALIKES = {"o": "[o0]", "0": "[o0]", "i": "[i1l]", "l": "[i1l]", "1": "[i1l]"}
+from rig.schema.amounts import ShownAmount, parse_shown
 
 
 @dataclass(frozen=True)
@@ -14,28 +13,32 @@ class Statement:
     meanings: frozenset[Claim]
     """One phrase may be listed under several claims; one of them must be true."""
     numbers: dict[str, int]
+    """The totals that it gives for the player and the dealer."""
+    amount: ShownAmount | None = None
 
 
-@cache
-def _pattern(phrase: str) -> str:
-    parts = re.findall(r"\{\w+\}|[^\W_]", phrase.casefold())
-    named = {"{player}": r"(?P<player>\d{1,2})", "{dealer}": r"(?P<dealer>\d{1,2})", "{number}": r"\d+"}
-    return "".join(named.pop(part, r"\d+") if len(part) > 1 else _LOOKALIKES.get(part, part) for part in parts)
+def _statement(found: Found, profile: Profile) -> Statement | None:
+    """None if the phrase has an amount, and the text has none in its place."""
+    meanings = frozenset(claim for claim, phrases in profile.phrases.items() if found.phrases.intersection(phrases))
+    totals = {whose: found.figures[whose] for whose in ("player", "dealer") if whose in found.figures}
+    numbers = {whose: int(re.sub(r"\D", "", figure)) for whose, figure in totals.items()}
+    if "amount" not in found.figures:
+        return Statement(meanings, numbers)
+    if amount := parse_shown(found.figures["amount"]):
+        return Statement(meanings, numbers, amount)
+    return None
 
 
 def statements(text: str, profile: Profile) -> list[Statement] | None:
     """None if any of the text is in no phrase: a guess at its meaning could accuse a sound machine."""
-    meanings: dict[str, set[Claim]] = {}
-    for claim, phrases in profile.phrases.items():
-        for phrase in phrases:
-            meanings.setdefault(_pattern(phrase), set()).add(claim)
-    rest, found = re.sub(r"[\W_]", "", text.casefold()), []
-    while rest:
-        matches = [(match, claims) for pattern, claims in meanings.items() if (match := re.match(pattern, rest))]
-        if not matches:
+    found = find_phrases(text, [phrase for phrases in profile.phrases.values() for phrase in phrases])
+    if found is None:
+        return None
+    said = []
+    for one in found:
+        statement = _statement(one, profile)
+        if statement is None:
             return None
-        match, claims = max(matches, key=lambda pair: pair[0].end())
-        if "neutral" not in claims:
-            found.append(Statement(frozenset(claims), {name: int(n) for name, n in match.groupdict().items()}))
-        rest = rest[match.end() :]
-    return found
+        if "neutral" not in statement.meanings:
+            said.append(statement)
+    return said

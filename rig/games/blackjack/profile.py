@@ -16,7 +16,7 @@ Claim = Literal[
     "surrender", "insurance", "even_money", "bonus", "neutral",
 ]  # fmt: skip
 Option = Literal["hit", "stand", "double", "split", "surrender", "insure", "decline", "even_money", "deal", "bet"]
-PLACEHOLDERS = ("player", "dealer", "number")
+PLACEHOLDERS = ("player", "dealer", "amount", "number")
 DEALER = "dealer"
 """The name of the dealer's row. The player's are `hands[1]`, `hands[2]` and so on."""
 _STORED_ORDER = (
@@ -101,6 +101,6 @@ class Profile(CabinetProfile):
             for phrase in phrases:
                 if set(re.findall(r"\{(.*?)\}", phrase)) - set(PLACEHOLDERS) or not re.search(r"\w", phrase):
                     raise InputError(
-                        f"phrases.{claim}: {phrase!r} needs words, and only {{player}}, {{dealer}} or {{number}}"
+                        f"phrases.{claim}: {phrase!r} needs words, and only {{player}}, {{dealer}}, {{amount}} or {{number}}"
                     )
         return self

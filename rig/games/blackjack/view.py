@@ -8,8 +8,11 @@ from rig.cabinet.profile import IDLE_OPTIONS
 from rig.cabinet.still import Phase, Still
 from rig.games.blackjack.profile import DEALER, Profile
 from rig.judging.cards import listed
+from rig.schema.amounts import essence
 from rig.schema.cards import BACK, has_rank
 from rig.schema.regions import BANNER
+
+_TOTAL = re.compile(r"(?P<kind>[SH]?)(?P<figures>\d{1,2}(/\d{1,2})?)")
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,14 @@ class Seat:
 
     @cached_property
     def totals(self) -> set[int]:
-        """The one total that is shown, or the two of "7/17". Empty if there is none, or it was not read."""
-        if not self.total or not re.fullmatch(r"\d{1,2}(/\d{1,2})?", self.total):
+        """The one total that is shown, or the two of "7/17" or "S17". Empty if there is none, or it was not read."""
+        match = _TOTAL.fullmatch(essence(self.total or "").strip("()"))
+        if not match:
             return set()
-        return set(map(int, self.total.split("/")))
+        totals = set(map(int, match["figures"].split("/")))
+        if match["kind"] == "S":
+            totals.add(max(totals) - 10)
+        return totals
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from rig.schema.regions import Box
 from rig.table.schema.events import TableCard, ZoneReading
 from rig.table.vision.cloth import Cloth
 from rig.vision import contract
-from rig.vision.indices import Index, Recognizer
-from rig.vision.zones import FINDER_CARD_HEIGHT, Placed, group
+from rig.vision.indices import Recognizer
+from rig.vision.placing import FINDER_CARD_HEIGHT, place_cards
 
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
@@ -62,33 +62,6 @@ def _backs_in(outline: Array, area: float, cores: list[tuple[Array, Array, float
     return max(by_area, strips)
 
 
-def _on(card: Placed, corners: Array, index: Index | None, reach: float) -> bool:
-    outline = (card.centre + reach * corners).astype(np.float32)
-    return index is not None and cv2.pointPolygonTest(outline, tuple(index.at), False) > 0
-
-
-def _faces(indices: list[Index], size: Array) -> list[tuple[Placed, Array, int]]:
-    """Each card, the way from its centre to twice each of its corners, and how many of its indices show."""
-    found = []
-    for card in group(indices, size):
-        assert card.index
-        corners = SQUARE @ (np.array([card.index.right, card.index.down]) * size[:, None])
-        own = sum(index.best[0] == card.index.best[0] and _on(card, corners, index, 0.62) for index in indices)
-        found.append((card, corners, own))
-    # A card whose index lay in the middle of another would hide one of that card's own. This is a court picture.
-    return [
-        (card, corners, own)
-        for card, corners, own in found
-        if not any(
-            rival is not card
-            and theirs >= 2
-            and rival.confidence > card.confidence
-            and _on(rival, edges, card.index, 0.36)
-            for rival, edges, theirs in found
-        )
-    ]
-
-
 def _is_mere_print(card: str, middle: Array, back_probability: float, cloth: Cloth) -> bool:
     """Print on the cloth, or the pattern of a back, can pass for an index. `middle` outlines the card's middle."""
     if card != UNREAD:
@@ -117,7 +90,10 @@ def read_cards(
     cards = []
     footprints = []
     lone: list[Array] = []
-    for placed, corners, own in _faces(indices, size):
+    for placed in place_cards(indices, size):
+        assert placed.index
+        # From the card's centre to twice each of its corners.
+        corners = SQUARE @ (np.array([placed.index.right, placed.index.down]) * size[:, None])
         column, row = np.clip(placed.centre / cell, 0, np.array(unexplained.shape[::-1]) - 1).astype(int)
         centre = placed.centre + origin
         outline = placed.centre + 0.62 * corners
@@ -127,8 +103,9 @@ def read_cards(
         footprints.append(outline + origin)
         if inside(box, centre):
             at = round(centre[0]), round(centre[1])
-            cards.append(TableCard(card=placed.card, confidence=round(placed.confidence, 4), at=at, corners=own))
-            if own < 2 and placed.index:
+            confidence = round(placed.confidence, 4)
+            cards.append(TableCard(card=placed.card, confidence=confidence, at=at, corners=placed.corners))
+            if placed.corners < 2:
                 lone.append(placed.index.at + origin - size[0] / 2)
     for middle, outline, area in _patches(unexplained, cell, origin):
         if area > LEAST_FACE_AREA * size.prod() and inside(box, middle) and not cloth.bare(outline):

@@ -18,6 +18,7 @@ Glyphs = dict[str, Image]
 @dataclass
 class Artwork:
     families: list[list[fonts.Font]]
+    display_families: list[list[fonts.Font]]
     alphabets: list[Glyphs] = field(default_factory=list)
     pips: list[Glyphs] = field(default_factory=list)
     courts: list[dict[str, Image]] = field(default_factory=list)
@@ -63,7 +64,9 @@ def _inner(card: Image, margin_x: float, margin_y: float) -> Image:
 
 
 def load(sources: Sources) -> Artwork:
-    art = Artwork(fonts.families(sources.font_folder, sources.fonts))
+    art = Artwork(
+        fonts.families(sources.font_folder, sources.fonts), fonts.families(sources.font_folder, sources.display_fonts)
+    )
     for family in fonts.families(sources.font_folder, sources.pip_fonts):
         signs = dict(zip(SUITS, "♣♦♥♠", strict=True))
         art.pips.append({suit: trim(family[0].glyph(sign)[0]) for suit, sign in signs.items()})

@@ -4,9 +4,12 @@ import cv2
 import numpy as np
 
 from rig.pixels import Image
+from rig.training.synth import lookalikes
 from rig.training.synth.artwork import Artwork
+from rig.training.synth.discs import DISC
 from rig.training.synth.paint import (
     Rng,
+    chance,
     clouds,
     colour,
     fit,
@@ -17,7 +20,9 @@ from rig.training.synth.paint import (
     rounded,
     stamp,
     trim,
+    weighted,
 )
+from rig.training.synth.pieces.chips import ChipSet
 
 PHRASES = [
     "BLACKJACK PAYS 3 TO 2",
@@ -49,6 +54,7 @@ PHRASES = [
     "9",
     "6",
 ]
+_PROPS = {"text": 36, "round thing": 22, "figure": 7, "suit sign": 5, "lines": 30}
 _FELTS = [(60, 110, 20), (40, 70, 15), (110, 50, 20), (30, 25, 110), (20, 20, 20), (110, 150, 80)]
 
 
@@ -56,9 +62,12 @@ def _ground(rng: Rng, size: int, on_screen: bool) -> Image:
     felt = np.array(pick(rng, _FELTS)) + colour(rng, -15, 30)
     wood = np.array([0.4, 0.65, 1.0]) * rng.uniform(50, 230) + colour(rng, -10, 15)
     grey = rng.uniform(10, 240) + colour(rng, -10, 15)
-    base = pick(rng, [felt, felt, colour(rng), grey] if on_screen else [felt, wood, wood, grey, colour(rng)])
+    bases, most_textures = [felt, wood, wood, grey, colour(rng)], 3
+    if on_screen:
+        bases, most_textures = [felt, felt, colour(rng), grey], 1
+    base = pick(rng, bases)
     grain = clouds(rng, size, size, 3, 3) * rng.uniform(0, 0.4)
-    for _ in range(int(rng.integers(0, 2 if on_screen else 4))):
+    for _ in range(int(rng.integers(most_textures + 1))):
         across, down = (int(log_uniform(rng, 3, size / 1.5)) for _ in range(2))
         grain += clouds(rng, size, size, across, down) * log_uniform(rng, 0.03, 0.4)
     other = base * rng.uniform(0.1, 0.6) + colour(rng, 0, 25)
@@ -79,48 +88,53 @@ def print_text(rng: Rng, art: Artwork, canvas: Image, span: float, upright: bool
     width = max(line.shape[1] for line in lines)
     block = trim(np.vstack([np.pad(line, ((0, 0), (0, width - line.shape[1]))) for line in lines]))
     block = fit(block, block.shape[1] * height / 48, block.shape[0] * height / 48)
-    block = block if upright else _turn(rng, block)
+    if not upright:
+        block = _turn(rng, block)
     x, y = rng.uniform(0, canvas.shape[0], 2)
     ink = pick(rng, [colour(rng, 180), colour(rng)])
-    if rng.random() < 0.4:
+    if chance(rng, 0.4):
         plate = rounded(block.shape[1] + int(height), block.shape[0] + int(height / 2), int(height / 2))
-        light = rng.random() < 0.5
-        stamp(canvas, plate, x, y, colour(rng, 215) if light else colour(rng, 0, 90))
-        ink = pick(rng, [colour(rng, 0, 50), np.array([30, 30, 200])]) if light else colour(rng, 180)
+        dark_ink = pick(rng, [colour(rng, 0, 50), np.array([30, 30, 200])])
+        ground, ink = pick(rng, [(colour(rng, 215), dark_ink), (colour(rng, 0, 90), colour(rng, 180))])
+        stamp(canvas, plate, x, y, ground)
     stamp(canvas, block, x, y, ink)
 
 
-def _chip(rng: Rng, canvas: Image, span: float) -> None:
-    centre = tuple(int(v) for v in rng.uniform(0, canvas.shape[0], 2))
-    radius, spots = int(span * rng.uniform(1, 2.6)), colour(rng, 200).tolist()
-    cv2.circle(canvas, centre, radius, colour(rng).tolist(), -1, cv2.LINE_AA)
-    for angle in range(int(rng.integers(60)), 360, 60):
-        axes = (int(radius * 0.85),) * 2
-        cv2.ellipse(canvas, centre, axes, angle, 0, 20, spots, max(1, radius // 5), cv2.LINE_AA)
-    cv2.circle(canvas, centre, radius // 2, spots, pick(rng, [1, -1]), cv2.LINE_AA)
+def _round_thing(rng: Rng, art: Artwork, canvas: Image, span: float) -> None:
+    """A chip, a coin, a betting circle or an icon, at about the size of an index or of a card."""
+    if chance(rng, 0.35):
+        picture, outline = ChipSet(rng, art).face(pick(rng, ["white", "white", None])), DISC
+    else:
+        picture, outline = lookalikes.any_lookalike(rng, art)
+    side = span * log_uniform(rng, 1.5, 9)
+    x, y = rng.uniform(0, len(canvas), 2)
+    stamp(canvas, fit(outline, side, side), x, y, fit(picture, side, side))
+
+
+def _lines(rng: Rng, canvas: Image) -> None:
+    points = (rng.uniform(-0.3, 1.3, (int(rng.integers(2, 5)), 2)) * len(canvas)).astype(np.int32)
+    if len(points) == 4:
+        cv2.fillConvexPoly(canvas, points, colour(rng).tolist(), cv2.LINE_AA)
+    else:
+        cv2.polylines(canvas, [points], False, colour(rng).tolist(), int(rng.integers(1, 5)), cv2.LINE_AA)
 
 
 def backdrop(rng: Rng, art: Artwork, size: int, span: float, on_screen: bool) -> Image:
     canvas = _ground(rng, size, on_screen)
     for _ in range(int(rng.integers(0, 7))):
-        kind, (x, y) = rng.random(), rng.uniform(0, size, 2)
-        if kind < 0.4:
+        kind, (x, y) = weighted(rng, _PROPS), rng.uniform(0, size, 2)
+        if kind == "text":
             print_text(rng, art, canvas, span, upright=on_screen)
-        elif kind < 0.5:
-            _chip(rng, canvas, span)
-        elif kind < 0.58:
+        elif kind == "round thing":
+            _round_thing(rng, art, canvas, span)
+        elif kind == "figure":
             figure = fit(pick(rng, art.jokers), *rng.uniform(0.2, 0.8, 2) * size)
             stamp(canvas, 255 - figure.min(axis=2), x, y, figure[..., rng.permutation(3)].copy())
-        elif kind < 0.63:
+        elif kind == "suit sign":
             sign = pick(rng, list(pick(rng, art.pips).values()))
             stamp(canvas, fit(sign, *[span * rng.uniform(0.5, 3)] * 2), x, y, colour(rng))
         else:
-            points = rng.uniform(-0.3, 1.3, (int(rng.integers(2, 5)), 2)) * size
-            if len(points) == 4:
-                cv2.fillConvexPoly(canvas, points.astype(np.int32), colour(rng).tolist(), cv2.LINE_AA)
-            else:
-                weight = int(rng.integers(1, 5))
-                cv2.polylines(canvas, [points.astype(np.int32)], False, colour(rng).tolist(), weight, cv2.LINE_AA)
+            _lines(rng, canvas)
     return canvas
 
 

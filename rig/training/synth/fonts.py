@@ -1,5 +1,6 @@
 """Installed fonts as glyph masks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -36,16 +37,22 @@ class Font:
 
     def line(self, text: str, tracking: float = 0) -> tuple[Image, list[tuple[int, int]]]:
         """The text as a mask, and the columns that each character's ink spans."""
-        glyphs = [self.glyph(character) for character in text]
-        width = sum(advance + max(tracking, 0) for _, advance in glyphs) + 140
-        mask, x, spans = np.zeros((LINE_HEIGHT, int(width)), np.uint8), 0.0, []
-        for glyph, advance in glyphs:
-            window = mask[:, int(x) : int(x) + glyph.shape[1]]
-            np.maximum(window, glyph[:, : window.shape[1]], out=window)
-            left, _, ink, _ = cv2.boundingRect(glyph)
-            spans.append((int(x) + left, int(x) + left + ink))
-            x += max(advance + tracking, 0) if advance else 0
-        return mask, spans
+        return set_line([self.glyph(character) for character in text], tracking)
+
+
+def set_line(glyphs: Sequence[tuple[Image, float]], tracking: float) -> tuple[Image, list[tuple[int, int]]]:
+    """Takes masks with their advances. Returns them side by side, and the columns that each one's ink spans."""
+    width = sum(advance + max(tracking, 0) for _, advance in glyphs) + 140
+    mask = np.zeros((LINE_HEIGHT, int(width)), np.uint8)
+    spans, x = [], 0.0
+    for glyph, advance in glyphs:
+        window = mask[:, int(x) : int(x) + glyph.shape[1]]
+        np.maximum(window, glyph[:, : window.shape[1]], out=window)
+        left, _, ink, _ = cv2.boundingRect(glyph)
+        spans.append((int(x) + left, int(x) + left + ink))
+        if advance:
+            x += max(advance + tracking, 0)
+    return mask, spans
 
 
 @cache

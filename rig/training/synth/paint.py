@@ -1,7 +1,8 @@
 """Small drawing and sampling helpers for the generators."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 import cv2
@@ -15,6 +16,19 @@ Rng = np.random.Generator
 
 def pick(rng: Rng, items: Sequence[T]) -> T:
     return items[int(rng.integers(len(items)))]
+
+
+def chance(rng: Rng, probability: float) -> bool:
+    return bool(rng.random() < probability)
+
+
+def weighted(rng: Rng, weights: Mapping[T, float]) -> T:
+    """One of the keys, each as often as its weight."""
+    mark = rng.random() * sum(weights.values())
+    for choice, reached in zip(weights, accumulate(weights.values()), strict=True):
+        if mark < reached:
+            return choice
+    raise AssertionError("the weights must be positive")
 
 
 def log_uniform(rng: Rng, low: float, high: float) -> float:

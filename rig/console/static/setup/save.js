@@ -12,7 +12,7 @@ function extras({ bench }) {
 
 /** Without chips that were given no value; and without a split, if its hands have no zones to be read in. */
 function playable(profile) {
-  const valued = (chips) => Object.fromEntries(Object.entries(chips ?? {}).filter(([, value]) => value !== ""));
+  const valued = (chips) => Object.fromEntries(Object.entries(chips ?? {}).filter(([, chip]) => (chip.value ?? chip) !== ""));
   if (profile.seats) return { ...profile, chips: valued(profile.chips), wager_chips: valued(profile.wager_chips) };
   if (profile.hands?.length !== 1 || !profile.buttons?.split) return profile;
   const { split, ...buttons } = profile.buttons;

@@ -37,7 +37,6 @@ function values(title, note, chips) {
   const node = h("div");
   const worth = (colour) => field(`${title}: ${colour}`, input(chips[colour].value ?? chips[colour], (value) => {
     chips[colour] = chips[colour].sample ? { ...chips[colour], value } : value;
-    if (!value) delete chips[colour];
     remember();
   }));
   const draw = () => put(node, h("div", { class: "tiles" }, Object.keys(chips).map(worth),

@@ -110,6 +110,35 @@ def queen(rng: Rng) -> Image:
     return trim(cv2.dilate(mask, np.ones((weight - int(rng.integers(5)), weight), np.uint8)))
 
 
+def foreign_letter(rng: Rng) -> Image:
+    """One letter that is no English rank, cut as narrow as card makers cut them."""
+    square, waist, foot = rng.uniform(2, 4.5), rng.uniform(0.4, 0.5), pick(rng, [0.0, rng.uniform(0.1, 0.25)])
+    shoulder, lean = rng.uniform(0.15, 0.3), rng.uniform(0, 0.25)
+
+    def bowl(top: float, bottom: float, right: float) -> Array:
+        return np.vstack([[(-foot, top)], _arc((0, top, right, bottom), -90, 90, square), [(-foot, bottom)]])
+
+    stem = [(0.0, 0.0), (0.0, 1.0)]
+    upper_bowl = np.maximum(bowl(0, waist, rng.uniform(0.85, 1)), [[-foot, 0]] + [[0, 0]] * 41)
+    letter_b: list[Stroke] = [stem, upper_bowl, np.maximum(bowl(waist, 1, 1), [[0, 0]] * 41 + [[-foot, 0]])]
+    cyrillic_de: list[Stroke] = [
+        [(0.12, 0.88), (0.12 + lean, 0.6), (0.12 + lean + shoulder / 3, 0), (0.85, 0), (0.85, 0.88)],
+        [(-0.05, 1.05), (-0.05, 0.88), (1.05, 0.88), (1.05, 1.05)],
+    ]
+    letters: list[list[Stroke]] = [
+        *[letter_b, cyrillic_de] * 3,
+        [stem, bowl(0, 1, 1)],
+        [stem, upper_bowl, [(0.45, waist), (1, 1)]],
+        [[(0, 0), (0.5, 1), (1, 0)]],
+        [[(0, foot), (0, 0), (1, 0), (1, foot)], [(0.5, 0), (0.5, 1)]],
+    ]
+    mask, scale = np.zeros((120, 110), np.uint8), [rng.uniform(30, 46), 68]
+    lines = [(np.array(stroke) * scale + 20).astype(np.int32) for stroke in pick(rng, letters)]
+    cv2.polylines(mask, lines, False, 255)
+    weight = int(rng.integers(6, 13))
+    return trim(cv2.dilate(mask, np.ones((weight - int(rng.integers(5)), weight), np.uint8)))
+
+
 def _fill(*polygons: Array) -> Image:
     mask = np.zeros((140, 140), np.uint8)
     for polygon in polygons:

@@ -1,6 +1,4 @@
-"""Synthetic meter fields: an amount or a hand total, as a camera sees it."""
-
-from itertools import pairwise
+"""The fields of the amounts benchmark. They are drawn apart from the training set, and must stay as they are."""
 
 import cv2
 import numpy as np
@@ -11,7 +9,7 @@ from rig.training.synth.fonts import BASELINE, DIGIT_HEIGHT, Font
 from rig.training.synth.paint import Rng, clouds, colour, fit, flat, log_uniform, mix, pick, stamp
 from rig.vision import contract
 
-WIDTH, MOST_SYMBOLS = 144, 14
+WIDTH = 144
 _LUMA = np.array([0.114, 0.587, 0.299])
 _BEFORE = [
     "CREDIT ",
@@ -29,17 +27,6 @@ _BEFORE = [
     "WON ",
 ]
 _AFTER = [" $", " €", " CR", " USD", "¢", " credits", "€"]
-_SEGMENTS = {"0": "abcdef", "1": "bc", "2": "abged", "3": "abgcd", "4": "fgbc", "5": "afgcd"}
-_SEGMENTS |= {"6": "afgedc", "7": "abc", "8": "abcdefg", "9": "abfgcd"}
-# Five-by-seven digits, one base-32 character a row; some have a second common form.
-_DOTS = {
-    "0": ("EHHHHHE", "EHJLPHE"), "1": ("4C4444E", "4C44444"), "2": ("EH1248V", "EH1EGGV"),
-    "3": ("V2421HE", "EH161HE"), "4": ("26AIV22", "HHHV111"), "5": ("VGU11HE",),
-    "6": ("68GUHHE", "EHGUHHE"), "7": ("V124888", "V112444"), "8": ("EHHEHHE",),
-    "9": ("EHHF12C", "EHHF1HE"),
-}  # fmt: skip
-
-Line = tuple[Image, list[tuple[int, int]]]
 
 
 def _number(rng: Rng) -> str:
@@ -58,40 +45,7 @@ def _number(rng: Rng) -> str:
     return text
 
 
-def _segment_digit(digit: str, width: int, weight: int, gap: int) -> Image:
-    mask = np.zeros((84, width + 2 * weight), np.uint8)
-    left, right = weight, weight + width
-    top, middle, low = BASELINE - DIGIT_HEIGHT + 3, BASELINE - DIGIT_HEIGHT // 2, BASELINE - 3
-    bars = {name: (left + gap, y, right - gap, y) for name, y in zip("agd", (top, middle, low), strict=True)}
-    for names, x in (("fe", left), ("bc", right)):
-        bars |= {names[0]: (x, top + gap, x, middle - gap), names[1]: (x, middle + gap, x, low - gap)}
-    for name in _SEGMENTS[digit]:
-        cv2.line(mask, bars[name][:2], bars[name][2:], 255, weight, cv2.LINE_AA)
-    return mask
-
-
-def _dot_digit(digit: str, width: int, weight: int, form: int) -> Image:
-    mask = np.zeros((84, width + 2 * weight), np.uint8)
-    for row, bits in enumerate(_DOTS[digit][form % len(_DOTS[digit])]):
-        for column in range(5):
-            if int(bits, 32) >> (4 - column) & 1:
-                centre = (weight + column * width // 4, BASELINE - 45 + row * 7)
-                cv2.circle(mask, centre, max(2, weight // 2), 255, -1, cv2.LINE_AA)
-    return mask
-
-
-def _drawn(rng: Rng, text: str) -> Line:
-    """Segment or dot-matrix digits of random proportions; unlit elements may show faintly."""
-    width, weight, form = int(rng.integers(17, 30)), int(rng.integers(4, 9)), int(rng.integers(2, 8))
-    draw = pick(rng, [_segment_digit, _dot_digit])
-    ghost = draw("8", width, weight, form) * (rng.uniform(0, 0.18) * (draw is _segment_digit and rng.random() < 0.4))
-    point = cv2.circle(np.zeros((84, 14), np.uint8), (7, BASELINE - 3), weight // 2 + 1, 255, -1)
-    parts = [np.maximum(draw(c, width, weight, form), ghost.astype(np.uint8)) if c.isdigit() else point for c in text]
-    edges = np.cumsum([20] + [part.shape[1] for part in parts]).tolist()
-    return np.pad(np.hstack(parts), ((0, 0), (20, 20))), list(pairwise(edges))
-
-
-def _typeset(rng: Rng, font: Font, number: str) -> tuple[str, Line]:
+def _typeset(rng: Rng, font: Font, number: str):
     segmented = "DSEG" in font.path.name
     if segmented:
         text = number.replace(",", ".").replace("/", "")
@@ -135,16 +89,6 @@ def _ground(rng: Rng, width: int, height: int, light_ink: bool) -> Image:
     return canvas
 
 
-def _hide(rng: Rng, canvas: Image, left: float, right: float) -> None:
-    height = canvas.shape[0]
-    mask = np.zeros(canvas.shape[:2], np.float32)
-    axes = (int((right - left) * 0.6) + 1, int(height * rng.uniform(0.5, 1)))
-    cv2.ellipse(mask, (int((left + right) / 2), height // 2), axes, 0, 0, 360, 1, -1)
-    ink = pick(rng, [colour(rng, 245), colour(rng, 245), np.array([0.58, 0.72, 1.0]) * rng.uniform(150, 245)])
-    soft = cv2.GaussianBlur(mask, (0, 0), rng.uniform(0.5, 3))
-    canvas[:] = mix(canvas, flat(canvas.shape[1], height, ink), soft * 1.3)
-
-
 def _restyled(rng: Rng, mask: Image) -> Image:
     """Heavier or lighter than the font's own weights, or shown on a dot matrix."""
     kind = rng.random()
@@ -160,34 +104,20 @@ def _restyled(rng: Rng, mask: Image) -> Image:
     return mask
 
 
-def field(rng: Rng, families: list[list[Font]], training: bool) -> tuple[Image, str, float]:
-    """A meter as the machine draws it, what it says in `contract.METER_ALPHABET`, and its digits' size.
-
-    Without `training` the number is always whole, and in one of the fonts given.
-    """
-    number = "" if training and rng.random() < 0.04 else _number(rng)
-    if training and number and "/" not in number and rng.random() < 0.14:
-        text, (mask, spans) = number, _drawn(rng, number)
-    else:
-        font = pick(rng, pick(rng, families))
-        text, (mask, spans) = _typeset(rng, font, number)
-        mask = mask if "DSEG" in font.path.name else _restyled(rng, mask)
+def field(rng, families):
+    """A meter as the machine draws it, its digits and separators with a point for a comma, and its digits' size."""
+    number = _number(rng)
+    font = pick(rng, pick(rng, families))
+    text, (mask, spans) = _typeset(rng, font, number)
+    if "DSEG" not in font.path.name:
+        mask = _restyled(rng, mask)
     start, end = (spans[0][0], max(span[1] for span in spans)) if text else (0, 60)
     height, width = 48, WIDTH * 3 // 2
     tall = height * rng.uniform(0.36, 0.8)
     across = min(tall / DIGIT_HEIGHT * log_uniform(rng, 0.75, 1.25), (width - 10) / max(end - start, 1))
     tall = min(tall, across * DIGIT_HEIGHT * 1.7)
     x = rng.uniform(4, max(5, width - 4 - (end - start) * across)) - start * across
-    symbols: list[str] = [c if c.isdigit() or c == "/" else "." if c in ".," else "" for c in text]
-    digits = [i for i, c in enumerate(text) if c.isdigit()]
-    damage = rng.random() if training and digits else 1.0
-    if damage < 0.02:
-        cut = pick(rng, [0, len(text) - 1])
-        if cut in digits and text[cut] != "1":
-            x = (width if cut else 0) - (
-                spans[cut][0] + (spans[cut][1] - spans[cut][0]) * rng.uniform(0.35, 0.65)
-            ) * across
-            symbols[cut] = "?"
+    symbols = [c for c in text.replace(",", ".") if c in "0123456789./¢"]
     mask = fit(mask, mask.shape[1] * across, mask.shape[0] * tall / DIGIT_HEIGHT)
     slack = max(0.0, (height - tall * 1.2) / 2)
     y = height / 2 - (BASELINE - DIGIT_HEIGHT / 2) * tall / DIGIT_HEIGHT + rng.uniform(-slack, slack) * 0.8
@@ -197,16 +127,12 @@ def field(rng: Rng, families: list[list[Font]], training: bool) -> tuple[Image, 
     light = bool(rng.random() < 0.8)
     canvas = _ground(rng, width, height, light)
     _ink(rng, canvas, cv2.warpAffine(mask, pose, (width, height)), light)
-    if 0.02 <= damage < 0.06 and light:
-        hidden = pick(rng, digits)
-        _hide(rng, canvas, x + spans[hidden][0] * across, x + spans[hidden][1] * across)
-        symbols[hidden] = "?"
     return canvas, "".join(symbols), min(tall, across * DIGIT_HEIGHT)
 
 
-def sample(rng: Rng, families: list[list[Font]], training: bool = True) -> tuple[Image, str]:
+def sample(rng, families):
     """Through anything from a screen capture to a camera at the edge of legibility."""
-    canvas, symbols, size = field(rng, families, training)
+    canvas, symbols, size = field(rng, families)
     zoom = min(1.0, log_uniform(rng, 13, 32) / size)
     canvas = fit(canvas, canvas.shape[1] * zoom, canvas.shape[0] * zoom)
     if rng.random() < 0.8:

@@ -1,0 +1,85 @@
+"""Messages against a profile's phrases."""
+
+from decimal import Decimal
+
+import pytest
+
+from hil_tests.clear_view import Bench, classic_settings, clauses, verdicts
+from rig.games.blackjack.phrases import statements
+from rig.games.blackjack.profile import Profile
+from rig.schema.reading import TextReading
+
+PHRASES = {
+    "win": ["You win {amount}", "Player wins", "Winner"],
+    "lose": ["You lose {amount}", "Dealer wins", "Lost {player}-{dealer}"],
+    "dealer_bust": ["Dealer busts"],
+    "bust": ["Bust"],
+}
+PROFILE = Profile.model_validate(classic_settings() | {"phrases": PHRASES})
+WIN, LOSS = "TS 9D QH KC / stand", "TD KS 8C QD / stand"
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [("DEALFR BUSTS", "dealer_bust"), ("Playr wins!", "win"), ("DEALERWNS", "lose"), ("Dealer  bustss", "dealer_bust")],
+)
+def test_a_slip_in_a_long_word_is_forgiven(text, meaning):
+    assert [statement.meanings for statement in statements(text, PROFILE)] == [{meaning}]
+
+
+@pytest.mark.parametrize("text", ["No winner", "Best", "Banker wins", "Player 2 wins", "You win", "You win 1.2.3"])
+def test_other_words_are_not_taken_for_a_phrase(text):
+    assert statements(text, PROFILE) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "in_cents"),
+    [
+        ("You win $1,250.50!", "1250.50", False),
+        ("You lose -$5", "-5", False),
+        ("YOU WIN - 5", "5", False),
+        ("You win 50¢", "50", True),
+        ("Dealer busts. You win +.75.", "0.75", False),
+    ],
+)
+def test_an_amount_in_a_message_is_read_whole(text, number, in_cents):
+    amount = statements(text, PROFILE)[-1].amount
+    assert (amount.number, amount.in_cents) == (Decimal(number), in_cents)
+
+
+def test_two_totals_are_kept_apart():
+    assert statements("Lost 9-17", PROFILE)[0].numbers == {"player": 9, "dealer": 17}
+
+
+def showing(region, texts):
+    """A distortion that puts other words in a region, by the result."""
+
+    def distort(reading, view):
+        if view.banner not in texts:
+            return reading
+        shown = TextReading(text=texts[view.banner], confidence=1)
+        return reading.model_copy(update={"texts": reading.texts | {region: shown}})
+
+    return distort
+
+
+@pytest.mark.parametrize(
+    ("won", "lost", "verdict"),
+    [("$0.50", "$0.50", "pass"), ("1.00", "-0.50", "pass"), ("50¢", "50¢", "pass"), ("$0.75", "-$1.00", "fail")],
+)
+def test_an_amount_in_a_message_is_a_claim(tmp_path, won, lost, verdict):
+    distort = showing("banner", {"win": f"You win {won}", "lose": f"You lose {lost}"})
+    result = Bench(tmp_path, profile=PROFILE, distort=distort).play(WIN, LOSS)
+    assert verdicts(result) == [verdict] * 2
+    assert clauses(result) <= {"sd.9"}
+
+
+@pytest.mark.parametrize(("shown", "verdict"), [("-0.50", "pass"), ("(0.50)", "pass"), ("-0.75", "fail")])
+def test_a_win_meter_may_show_the_loss(tmp_path, shown, verdict):
+    assert verdicts(Bench(tmp_path, distort=showing("meters.win", {"lose": shown})).play(LOSS)) == [verdict]
+
+
+@pytest.mark.parametrize(("deck", "verdict"), [("AS 9D 9H KC", "pass"), ("TS 9D QH KC", "fail")])
+def test_a_total_that_is_marked_soft_must_be_soft(tmp_path, deck, verdict):
+    bench = Bench(tmp_path, distort=showing("hands[1].total", {"win": "S20"}))
+    assert verdicts(bench.play(f"{deck} / stand")) == [verdict]

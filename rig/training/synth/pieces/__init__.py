@@ -1,0 +1,1 @@
+"""Scenes of a poker table, for the spotter and the sorter."""

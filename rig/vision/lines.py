@@ -1,0 +1,52 @@
+"""Finds the rows of a field that hold lettering, by its upright strokes."""
+
+from itertools import groupby, pairwise
+
+import cv2
+import numpy as np
+
+from rig.pixels import Array, Image, brightest
+
+_INKED_ROW = 0.12
+"""A row holds lettering if it has this share of the strongest row's strokes."""
+_FAINTEST_STROKE = 60
+_LEAST_FILLED = 0.2
+"""Lettering fills at least this share of a field's height."""
+_MARGIN = 0.27
+"""Above and below the lettering, as a share of its height."""
+_LOWEST_LINE, _SMALLEST_LINE = 7, 0.35
+"""A line is this many pixels tall, and this share of the tallest one. Less is an accent, a rule or a row of dots."""
+_BETWEEN_LINES = 0.06
+"""Rows with less than this share of the strongest row's strokes part two lines."""
+
+
+def _stroke_shares(field: Image) -> Array:
+    """Returns each row's strokes as a share of the strongest row's. All are 0 where nothing stands out."""
+    strokes = brightest(np.abs(cv2.Sobel(cv2.blur(field, (3, 3)), cv2.CV_16S, 1, 0))).astype(np.float32)
+    energy = (strokes**2).mean(axis=1)
+    if strokes.max() < _FAINTEST_STROKE or not np.ptp(energy):
+        return np.zeros(len(field))
+    return np.asarray((energy - energy.min()) / np.ptp(energy))
+
+
+def close_up(field: Image) -> Image:
+    """Returns the rows that hold lettering, which in a loosely drawn box would get too few of a network's rows."""
+    rows = np.nonzero(_stroke_shares(field) > _INKED_ROW)[0]
+    if len(rows) < _LEAST_FILLED * len(field):
+        return field
+    margin = round(_MARGIN * (rows[-1] + 1 - rows[0]))
+    return field[max(rows[0] - margin, 0) : rows[-1] + 1 + margin]
+
+
+def split(field: Image) -> list[Image]:
+    """Returns the field cut between its lines, from the top. One with a single line, or none, stays whole."""
+    runs, top = [], 0
+    for inked, rows in groupby((_stroke_shares(field) > _BETWEEN_LINES).tolist()):
+        height = len(list(rows))
+        if inked:
+            runs.append(range(top, top + height))
+        top += height
+    least = max(_LOWEST_LINE, _SMALLEST_LINE * max(map(len, runs), default=0))
+    lines = [run for run in runs if len(run) >= least]
+    cuts = [(above.stop + below.start) // 2 for above, below in pairwise(lines)]
+    return [field[start:end] for start, end in pairwise([0, *cuts, len(field)])]

@@ -1,0 +1,59 @@
+"""Keeps general OCR, which is slow, from reading the same picture of a region again and again."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import cv2
+
+from rig.pixels import Image
+
+T = TypeVar("T")
+
+REMEMBERED = 32
+"""Pictures of one region. A banner or a total comes back to the same few."""
+NOISE = 22
+"""The most that a pixel of an unchanged region differs by, in grey levels, once it is smoothed and at half size."""
+
+
+@dataclass
+class _Seen(Generic[T]):
+    thumbnail: Image
+    answer: T
+    times: int = 1
+
+
+def _thumbnail(field: Image) -> Image:
+    """At full contrast, so that a change in a dim region counts as much as one in a bright region."""
+    small = cv2.pyrDown(field)
+    return cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX)
+
+
+def _is_unchanged(earlier: Image, now: Image) -> bool:
+    return earlier.shape == now.shape and cv2.norm(earlier, now, cv2.NORM_INF) <= NOISE
+
+
+class Reuse(Generic[T]):
+    """Calls `read` on one region, unless `times` earlier calls gave one answer on the same picture.
+
+    `gist` says which answers count as one, and gives None for an answer that is not worth keeping.
+    """
+
+    def __init__(self, read: Callable[[Image], T], gist: Callable[[T], object], times: int) -> None:
+        self._read = read
+        self._gist = gist
+        self._times = times
+        self._seen: deque[_Seen[T]] = deque(maxlen=REMEMBERED)
+
+    def __call__(self, field: Image) -> T:
+        thumbnail = _thumbnail(field)
+        earlier = next((seen for seen in self._seen if _is_unchanged(seen.thumbnail, thumbnail)), None)
+        if earlier and earlier.times >= self._times:
+            return earlier.answer
+        answer = self._read(field)
+        if earlier and self._gist(earlier.answer) == self._gist(answer):
+            earlier.times += 1
+        elif self._gist(answer) is not None:
+            self._seen.appendleft(_Seen(thumbnail, answer))
+        return answer
