@@ -19,9 +19,9 @@ def show(seed, rounds, number):
     print(describe(session.journal, number - 1, number + 1))
 
 
-def measure(seeds, rounds, processes):
+def measure(seeds, rounds, processes, declared):
     """Prints how the machines of those seeds fare. Returns whether the target is met."""
-    trials = run_all(partial(try_sound_machine, rounds=rounds), seeds, processes)
+    trials = run_all(partial(try_sound_machine, rounds=rounds, declared=declared), seeds, processes)
     header("Machines", "Runs", "Runs failed", "Runs inconclusive", "Rounds", "Rounds passed")
     for name, parity in (("Played", 0), ("Watched", 1)):
         some = [trial for trial in trials if trial.seed % 2 == parity]
@@ -41,9 +41,11 @@ if __name__ == "__main__":
     parser.add_argument("--machines", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=200, help="for each machine")
     parser.add_argument("--processes", type=int, default=2)
+    parser.add_argument("--undeclared", action="store_true", help="judge under no text, with the procedure open")
     parser.add_argument("--show", type=int, nargs=2, metavar=("SEED", "ROUND"), help="print a round's screens")
     options = parser.parse_args()
+    seeds = range(options.seed, options.seed + options.machines)
     if options.show:
         show(options.show[0], options.rounds, options.show[1])
-    elif not measure(range(options.seed, options.seed + options.machines), options.rounds, options.processes):
+    elif not measure(seeds, options.rounds, options.processes, not options.undeclared):
         sys.exit(1)

@@ -14,6 +14,12 @@ def test_a_sound_machine_passes_every_round(seed):
     assert (trial.verdict, trial.complaints) == ("pass", ())
 
 
+@pytest.mark.parametrize("seed", range(MACHINES // 2))
+def test_a_sound_machine_passes_with_its_procedure_undeclared(seed):
+    trial = try_sound_machine(seed, ROUNDS, declared=False)
+    assert (trial.verdict, trial.complaints) == ("pass", ())
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_illegal_change_passes_and_most_fail(kind):
     numbers = range(KINDS.index(kind), CHANGES_OF_A_KIND * len(KINDS), len(KINDS))

@@ -4,14 +4,19 @@ import itertools
 import re
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hil_tests.journals.changes import CHANGED_ROUND, KINDS, changed_journal
 from hil_tests.journals.events import result_of
 from hil_tests.journals.oracle import objection
 from hil_tests.journals.players import sound_journal
+from rig.games.blackjack.settings import Rules
 
 AROUND_THE_CHANGE = (CHANGED_ROUND - 1, CHANGED_ROUND, CHANGED_ROUND + 1)
+MONEY_SETTINGS = {
+    *("natural_pays", "win_pays", "insurance_pays", "surrender_returns", "natural_takes", "split_21_is_natural"),
+    *("rounding", "rounding_unit"),
+}
 SEEDS_PER_TRIAL = 1000
 """A trial of an illegal change takes seeds from a block of its own, until a change is illegal."""
 
@@ -45,8 +50,17 @@ def complaints(result):
     return found
 
 
-def try_sound_machine(seed, rounds):
+def undeclared(journal):
+    """Returns the journal under a profile that claims no text, and declares only what the machine pays."""
+    rules = journal.profile.rules
+    money = rules.model_dump(mode="json", include=MONEY_SETTINGS)
+    return replace(journal, profile=journal.profile.model_copy(update={"rules": Rules.built_in("blackjack", **money)}))
+
+
+def try_sound_machine(seed, rounds, declared=True):
     journal = sound_journal(seed, rounds)
+    if not declared:
+        journal = undeclared(journal)
     result = result_of(journal)
     found = complaints(result)
     if result.rounds.played != journal.counted_rounds:

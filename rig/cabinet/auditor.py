@@ -10,6 +10,7 @@ from rig.cabinet.books import Taking
 from rig.cabinet.course import BET_LEAVES_EARLY, Course, Suspicion
 from rig.cabinet.game import Game, V
 from rig.cabinet.ledger import AWAITING, Ledger, Statement
+from rig.cabinet.procedure import Procedure
 from rig.cabinet.recall import check_recall
 from rig.cabinet.round import Round, View
 from rig.cabinet.tracker import Tracker
@@ -33,6 +34,7 @@ class Auditor(Generic[V]):
         self._ledger = Ledger(start.people_add_money)
         self._habits: set[str] = set()
         """Those that the run has shown so far, each as a sentence that its module names. Not the profile's."""
+        self._procedure = Procedure()
         self._last_courses: Sequence[Course] = ()
         self._finals: deque[View | None] = deque(maxlen=game.profile.habits.recall_games)
         self._suspicions: list[tuple[int, Suspicion]] = []
@@ -108,7 +110,10 @@ class Auditor(Generic[V]):
         trials = self._game.trials(self.rounds)
         score_trials(trials, self._board)
         self.trials = {self._board.clause_of(trial.topic): trial for trial in trials}
-        return self._board.result().model_copy(update={"help_pages": tuple(page.frames[-1] for _, page in self._help)})
+        help_pages = tuple(page.frames[-1] for _, page in self._help)
+        return self._board.result().model_copy(
+            update={"help_pages": help_pages, "procedure": self._procedure.practices()}
+        )
 
     def _explain(self, round: Round[V]) -> list[Course]:
         """Every course that the round may have taken, with the bet meter and the win meter held against each."""
@@ -133,6 +138,9 @@ class Auditor(Generic[V]):
         plausible = [course for course in courses if course.notes.clean] or courses
         self._habits |= set.intersection(*(course.habits for course in plausible))
         self._habits |= meters.result_habits(plausible[0])
+        observed = [seen for seen in plausible[0].observed if all(seen in course.observed for course in plausible)]
+        for course in courses:
+            course.observed = observed
         for scene in round.scenes:
             self._offered |= scene.view.still.lit
         self._ledger.post(round, courses)
@@ -158,6 +166,8 @@ class Auditor(Generic[V]):
         course = statement.posting.course
         if notes.clean:
             self._habits |= course.proves
+            if not round.unwatched:
+                self._procedure.observe(round.number, course.observed, notes)
         if round.number == self._first_round and not round.before and not round.dealt_by_rig:
             if round.number == 1:
                 cut = "began"

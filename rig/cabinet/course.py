@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from rig.cabinet.procedure import Observation
 from rig.cabinet.round import View
 from rig.judging.notes import Breach, Cause, Notes
 from rig.schema.money import ZERO
@@ -93,6 +94,8 @@ class Course:
     not_displayed: list[Breach] = field(default_factory=list)
     """What had not appeared by the last sight of the result. A person may have dealt again too soon for it."""
     suspicions: list[Suspicion] = field(default_factory=list)
+    observed: list[Observation] = field(default_factory=list)
+    """What it shows of a procedure that the rules leave open."""
     habits: set[str] = field(default_factory=set)
     """What the round shows of the machine's ways, for later rounds."""
     proves: set[str] = field(default_factory=set)

@@ -131,7 +131,10 @@ def _off_the_way(readings: Sequence[tuple[Still, Decimal]], payout: Payout) -> t
     reached, climbed_to = False, ZERO
     for still, shown in readings:
         if shown and shown in payout.wins:
-            reached = True
+            reached, climbed_to = True, shown
+        elif climbed_to < shown < max(payout.wins):
+            # Where the meter may mean either of two things, a count passes the lesser on its way.
+            reached, climbed_to = False, shown
         elif reached:
             if shown:
                 return still, shown
@@ -146,7 +149,8 @@ def _off_the_way(readings: Sequence[tuple[Still, Decimal]], payout: Payout) -> t
 
 
 def _came_to_win(amounts: Sequence[Decimal], payout: Payout) -> bool:
-    return amounts[-1] in payout.wins or any(amount and amount in payout.wins for amount in amounts)
+    before_clearing = [amount for amount in amounts if amount][-1:]
+    return any(amount in payout.wins for amount in (amounts[-1], *before_clearing))
 
 
 def _came_to_rest(amounts: Sequence[Decimal]) -> bool:

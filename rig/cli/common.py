@@ -31,7 +31,9 @@ Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A new or empty folder for the results. Default: under runs/.")
 ]
 Models = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own ONNX models.")]
-RulesName = Annotated[str, typer.Option("--rules", metavar="G", help="sd-blackjack, surrender-deluxe, or a TOML file.")]
+RulesName = Annotated[
+    str, typer.Option("--rules", metavar="G", help="sd-blackjack, surrender-deluxe, blackjack, or a TOML file.")
+]
 CapBet = Annotated[
     str | None, typer.Option("--bet", metavar="AMOUNT", help="Matters where a cap bars doubling or splitting.")
 ]

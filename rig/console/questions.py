@@ -14,6 +14,7 @@ QUESTIONS = {
     "double": "Which first two cards may be doubled?",
     "double_soft": "May a soft hand be doubled?",
     "double_after_split": "May a hand be doubled after a split?",
+    "double_after_hit": "May a hand be doubled after a hit?",
     "double_cap": "What is the most that a doubled stake may be?",
     "split": "May cards of the same rank be split, or of the same value?",
     "split_hands": "How many hands may splitting make?",
@@ -44,7 +45,8 @@ QUESTIONS = {
 def questionnaire() -> dict[str, list[dict[str, Any]]]:
     games = {}
     for game in BUILT_IN:
-        defaults = Rules.built_in(game).model_dump(mode="json")
+        rules = Rules.built_in(game)
+        defaults = {"double_after_hit": rules.double_after_hit} | rules.model_dump(mode="json")
         games[game] = [
             {
                 "key": key,
@@ -52,6 +54,7 @@ def questionnaire() -> dict[str, list[dict[str, Any]]]:
                 "default": "none" if defaults[key] is None else defaults[key],
                 "choices": [c for c in get_args(Rules.model_fields[key].annotation) if isinstance(c, str)],
                 "open": key not in IN_TEXT[game],
+                "may_be_undeclared": key in rules.open,
             }
             for key, question in QUESTIONS.items()
         ]

@@ -109,6 +109,15 @@ class ResponseTime(Model):
     slowest: float
 
 
+class Practice(Model):
+    """One way in which a machine was seen to do something that its rules leave open."""
+
+    point: str
+    practice: str
+    cases: tuple[str, ...] = ()
+    rounds: int
+
+
 class Result(Model):
     format: Literal[1] = 1
     verdict: Verdict
@@ -133,6 +142,7 @@ class Result(Model):
     pruned_frames: int = 0
     troubles: tuple[Trouble, ...] = ()
     response: ResponseTime | None = None
+    procedure: tuple[Practice, ...] = ()
     round_list: tuple[RoundResult, ...]
     hands: tuple[SerializeAsAny[RoundDetail], ...] = ()
     """A station's own record of each round. The table keeps one of each hand."""

@@ -65,7 +65,7 @@ class Hand:
 class Cabinet(Protocol):
     @property
     def game(self) -> str:
-        """`sd-blackjack` or `surrender-deluxe`."""
+        """`sd-blackjack`, `surrender-deluxe` or `blackjack`."""
 
     @property
     def can_stack(self) -> bool:

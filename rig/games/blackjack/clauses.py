@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rig.cabinet.course import DISPLAY, PAYOUT, RESTORE
-from rig.games.blackjack.settings import Rules
+from rig.games.blackjack.settings import NO_TEXT, Rules
 from rig.judging.clauses import Clause
 
 CARDS, DEAL, PLAY, DEALER, TOTALS, HELP = "cards", "deal", "play", "dealer", "totals", "help"
@@ -106,9 +106,50 @@ SURRENDER_DELUXE = (
     ),
 )
 
-CLAUSES: dict[str, Sequence[Clause]] = {"sd-blackjack": SOUTH_DAKOTA, "surrender-deluxe": SURRENDER_DELUXE}
+WITHOUT_A_TEXT = (
+    Clause(
+        "bj.deck",
+        "No joker, and no more copies of a card than the declared decks hold",
+        (CARDS,),
+        needs="a readable round",
+        caveat="Cards that were never dealt cannot be seen, and copies are counted only if `decks` is declared.",
+    ),
+    Clause(
+        "bj.shuffle",
+        "Deals do not repeat, and are random where each round is freshly shuffled",
+        (SHUFFLE, INTERFERENCE),
+        needs="30 unstacked rounds, or 260 where each is declared to be freshly shuffled",
+        caveat='Unless `shuffle = "every-round"` is declared, only deals that repeat are looked for.',
+    ),
+    Clause(
+        "bj.play",
+        "The player's decisions, the dealer's draws, and cards that stay and are shown",
+        (PLAY, DEALER, DEAL, NATURAL, RESTORE),
+        needs="a hand that the dealer plays out",
+    ),
+    Clause(
+        "bj.options",
+        "Double, split, surrender and insurance",
+        (DOUBLE, SPLIT, SURRENDER, INSURANCE),
+        needs="an option that is taken, and not only offered",
+    ),
+    Clause("bj.payout", "Payouts and the credit ledger", (PAYOUT, PUSH), "a readable round"),
+    Clause(
+        "bj.display",
+        "Whatever totals, messages and amounts it shows are true",
+        (DISPLAY, TOTALS, HELP),
+        needs="a banner, a label, a total or a win meter in the profile",
+    ),
+)
+
+CLAUSES: dict[str, Sequence[Clause]] = {
+    "sd-blackjack": SOUTH_DAKOTA,
+    "surrender-deluxe": SURRENDER_DELUXE,
+    NO_TEXT: WITHOUT_A_TEXT,
+}
 
 
 def in_text(rules: Rules, *settings: str | None) -> bool:
     """Whether the rule text itself gives these settings the values that they have."""
-    return all(setting in Rules.model_fields and rules.source(setting) == "text" for setting in settings if setting)
+    named = [setting for setting in settings if setting and setting not in rules.open]
+    return all(setting in Rules.model_fields and rules.source(setting) == "text" for setting in named)

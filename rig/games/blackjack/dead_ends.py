@@ -137,7 +137,7 @@ class Diagnosis:
             observed = f"{lit or 'an option'} lit"
         if len(position.hands) == 1 and hands.is_natural(first.cards):
             return self._breach(NATURAL, f"{listed(first.cards)} is a natural", "play to end", observed)
-        if self.table.dealer_natural and rules.hole_card in ("peek", "late-peek"):
+        if self.table.dealer_natural and hands.peek(rules, self.table.up) in ("peek", "late-peek"):
             return self._breach(NATURAL, "the dealer has a natural", "play to end", "play going on", "hole_card")
         if doubled := self._doubled_hand():
             return self._more_after_double(doubled)

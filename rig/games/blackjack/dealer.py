@@ -60,7 +60,7 @@ def _take(card: str, faces: list[str]) -> str:
 
 
 def _drew_rightly(rules: Rules, cards: Sequence[str]) -> bool:
-    return all(hands.dealer_draws(rules, cards[:count]) for count in range(2, len(cards)))
+    return all(hands.dealer_may_draw(rules, cards[:count]) for count in range(2, len(cards)))
 
 
 def sorting_habits(views: Sequence[View]) -> set[str]:
@@ -99,7 +99,7 @@ def exposed_hole_card(views: Sequence[View], rules: Rules, doubled: bool = False
         if decides or draws:
             context = "the dealer's hand while the player decides"
             exhibits = view.still.exhibits(view.dealer.region)
-            in_rule_text = rules.base == "surrender-deluxe"
+            in_rule_text = rules.base != "sd-blackjack"
             return Breach(PLAY, context, "one card face up", listed(view.dealer.named), exhibits, in_rule_text)
     return None
 
@@ -116,7 +116,8 @@ def hole_card_decides(rules: Rules, player: Sequence[Sequence[str]], up: str, ch
         return True
     may_be_natural = hands.value(up) in (1, 10)
     natural = len(player) == 1 and hands.is_natural(player[0])
-    unpeeked_insurance = choices.insured and rules.hole_card in ("no-peek", "none")
+    never_peeks = rules.hole_card in ("no-peek", "none") and "hole_card" not in rules.open
+    unpeeked_insurance = choices.insured and never_peeks
     return may_be_natural and ((natural and not choices.even_money) or unpeeked_insurance)
 
 
@@ -140,7 +141,7 @@ def check_draws(
         points = hands.spoken_total(held)
         in_rule_text = points != "soft 17" or in_text(rules, "dealer_hits_soft_17")
         context = f"the dealer has {listed(held)} ({points})"
-        if drew and not hands.dealer_draws(rules, held):
+        if drew and not hands.dealer_may_draw(rules, held):
             # South Dakota's text says when the dealer must draw, and not when to stop.
             in_rule_text = in_rule_text and rules.base != "sd-blackjack"
             course.wrong_table.append(

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rig.cabinet.course import RESTORE, Course, Suspicion
+from rig.cabinet.procedure import Observation
 from rig.games.blackjack import hands
 from rig.games.blackjack.clauses import CARDS, DEAL, in_text
 from rig.games.blackjack.engine import DEAL_ORDERS, deal_order
@@ -38,6 +39,8 @@ def joker(views: Sequence[View]) -> Breach | None:
 def check_copies(notes: Notes, rules: Rules, cards: Sequence[str], views: Sequence[View]) -> None:
     """`cards` are all that the round dealt face up."""
     notes.checked.add(CARDS)
+    if "decks" in rules.open:
+        return
     counts = Counter(card for card in cards if has_rank(card))
     for card, copies in counts.items():
         possible = copies
@@ -61,6 +64,11 @@ def check_copies(notes: Notes, rules: Rules, cards: Sequence[str], views: Sequen
     if rules.base == "sd-blackjack" and len(cards) > IN_MEMORY:
         notes.cases.add("over-18-cards")
         notes.remark(f"the round took {len(cards)} cards, more than the {IN_MEMORY} that must be stored", RESTORE)
+
+
+def lacks_hole_card(deck: Sequence[str], player: Sequence[str], dealer: Sequence[str]) -> bool:
+    """Whether the deal took just three cards from a stacked deck: the dealer's second is not the one that was left."""
+    return not missing([*player, dealer[0]], deck[:3]) and bool(missing(dealer[1:2], deck[3:4]) or len(dealer) < 2)
 
 
 @dataclass(frozen=True)
@@ -144,6 +152,11 @@ class Stacked:
         context = f"the player's cards from the stacked deck {listed(self.deck[: len(self._order)])}"
         exhibits = self.final.still.exhibits(*(seat.region for seat in self.final.seats))
         breach = Breach(DEAL, context, listed(stacked_player), listed(self.player), exhibits, in_text=False)
+        if fitting and "deal_order" in self.rules.open:
+            if len(fitting) == 1:
+                seats = ", ".join({"P": "player", "D": "dealer"}[seat] for seat in fitting.pop()[:3])
+                course.observed.append(Observation(DEAL, "the first cards", f"go to {seats}", exhibits=exhibits))
+            return
         if self._order in fitting:
             if len(fitting) == 1:
                 course.habits.add(DEALS_AS_DECLARED)

@@ -102,6 +102,12 @@ def edge(rules: Rules, bet: Decimal = CENT) -> Edge:
             won, pushed = _win_and_push(rules, spot, action)
             win += chance * won
             push += chance * pushed
-    limits = {"resplits": rules.split_hands > 2, "bonus hands": rules.bonus, "shoe depletion": rules.shuffle == "shoe"}
+    limits = {
+        "resplits": rules.split_hands > 2,
+        "bonus hands": rules.bonus,
+        "shoe depletion": rules.shuffle == "shoe",
+        "doubling after a hit": rules.double_after_hit,
+        "the procedure that is open, for which the usual one is assumed": rules.open,
+    }
     left_out = tuple(name for name, applies in limits.items() if applies)
     return Edge(float(-gain), float(win), float(push), float(1 - win - push), left_out)

@@ -102,7 +102,8 @@ class _Round:
             action = self.ask(first, [*offers, "decline"])
             self.stake(action)
             self.choices = Choices(insured=action == "insure", even_money=action == "even_money")
-        peeked = rules.hole_card == "peek" or (rules.hole_card == "late-peek" and self.choices.insured)
+        peek = hands.peek(rules, self.dealer[0])
+        peeked = peek == "peek" or (peek == "late-peek" and self.choices.insured)
         if not hands.is_natural(first) and not (peeked and hands.is_natural(self.dealer)):
             place = 0
             while place < len(self.hands) and self.play_hand(place):

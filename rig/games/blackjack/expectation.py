@@ -136,7 +136,8 @@ class Table:
         self.dealer = np.zeros((len(left), 7))
         self.dealer[needed] = dealer_results(left[needed], up, rules.dealer_hits_soft_17)
         self.natural = self.dealer[:, NATURAL].copy()
-        self.plays_into_natural = rules.hole_card in ("no-peek", "none") and rules.natural_takes == "all-stakes"
+        self.unpeeked = rules.peek_under(ace=up == 1) in ("no-peek", "none")
+        self.plays_into_natural = self.unpeeked and rules.natural_takes == "all-stakes"
         if not self.plays_into_natural:
             self.dealer[:, NATURAL] = 0
         self.reach: Floats = self.dealer.sum(axis=1)

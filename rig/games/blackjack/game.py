@@ -29,6 +29,8 @@ class Blackjack:
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
+        self._widest = profile.model_copy(update={"rules": profile.rules.widest()})
+        """For judging. The tactic plays by the usual procedure."""
         self.name: str = profile.rules.base
         self.clauses = CLAUSES[self.name]
         self.cases = cases.reachable(profile)
@@ -53,7 +55,7 @@ class Blackjack:
         round = round.with_scenes(carry_cards(round.scenes, sorts=SORTS_HANDS in habits))
 
         def explain(round: Round[View], wiring: Mapping[str, Action]) -> list[Course]:
-            return Explainer(self.profile, bet, habits, Evidence.of(round), wiring).courses()
+            return Explainer(self._widest, bet, habits, Evidence.of(round), wiring).courses()
 
         courses = explain(round, {})
         for course in courses:
@@ -61,7 +63,7 @@ class Blackjack:
         plainest = min(courses, key=lambda course: len(course.breaches))
         courses += excuses.one_more_card(round, plainest, explain)
         if round.driven:
-            courses += excuses.crossed_wires(round, self.profile, habits, explain)
+            courses += excuses.crossed_wires(round, self._widest, habits, explain)
         for course in courses:
             course.habits |= shown
         return courses
@@ -73,14 +75,22 @@ class Blackjack:
         rules = self.profile.rules
         if rules.base == "sd-blackjack" and rules.shuffle == "every-round":
             return statistics.trials(rounds, rules.decks)
-        return []
+        if rules.has_text:
+            return []
+        if rules.widest().shuffle == "shoe":
+            return statistics.repeated_deals(rounds)
+        decks = rules.decks
+        if "decks" in rules.open:
+            decks = statistics.likely_decks(rounds)
+        # One clause speaks to both families, so they make one trial.
+        return statistics.joined(statistics.trials(rounds, decks))
 
     def tactic(self, bet: Decimal, strategy: str, wanted: Mapping[str, int]) -> Tactic:
         return Tactic(self.profile, bet, strategy, wanted)
 
     def most_staked(self, bet: Decimal) -> Decimal:
         """With every split made and doubled, and insurance."""
-        rules = self.profile.rules
+        rules = self._widest.rules
         bets = Decimal(rules.split_hands)
         if rules.double_after_split:
             bets *= 2

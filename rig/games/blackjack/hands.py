@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
-from rig.games.blackjack.settings import Action, Bonus, Rules
+from rig.games.blackjack.settings import Action, Bonus, HoleCard, Rules
 from rig.schema.money import ZERO, ratio, show, tidy
 
 Hand = Sequence[str]
@@ -55,8 +55,20 @@ def is_natural(hand: Hand) -> bool:
     return len(hand) == 2 and total(hand) == 21
 
 
+def is_soft_17(hand: Hand) -> bool:
+    return total(hand) == 17 and is_soft(hand)
+
+
 def dealer_draws(rules: Rules, hand: Hand) -> bool:
-    return total(hand) < 17 or (rules.dealer_hits_soft_17 and total(hand) == 17 and is_soft(hand))
+    return total(hand) < 17 or (rules.dealer_hits_soft_17 and is_soft_17(hand))
+
+
+def dealer_may_draw(rules: Rules, hand: Hand) -> bool:
+    return dealer_draws(rules, hand) or ("dealer_hits_soft_17" in rules.open and is_soft_17(hand))
+
+
+def peek(rules: Rules, up: str) -> HoleCard:
+    return rules.peek_under(ace=up[0] == "A")
 
 
 def share(rules: Rules, amount: Decimal, odds: str) -> Decimal:
@@ -117,9 +129,9 @@ class Bar:
 
 def _bar_double(rules: Rules, spot: Spot) -> Bar | None:
     hand = spot.hand
-    if len(hand) != 2:
+    if len(hand) < 2 or (len(hand) > 2 and not rules.double_after_hit):
         return Bar(f"the hand has {len(hand)} cards")
-    low, high = {"any": (2, 20), "9-11": (9, 11), "10-11": (10, 11), "none": (0, 0)}[rules.double]
+    low, high = {"any": (2, 21), "9-11": (9, 11), "10-11": (10, 11), "none": (0, 0)}[rules.double]
     if not low <= hard_total(hand) <= high:
         return Bar(f"the hand is {total(hand)} and doubling is on {rules.double}", "double")
     if rules.double_cap is not None and 2 * spot.bet > rules.double_cap:
@@ -149,7 +161,7 @@ def _bar_split(rules: Rules, spot: Spot) -> Bar | None:
 
 
 def _bar_surrender(rules: Rules, spot: Spot) -> Bar | None:
-    if len(spot.hand) != 2 or spot.hands > 1:
+    if spot.hands > 1 or (len(spot.hand) != 2 and "surrender" not in rules.open):
         return Bar("it is not the first decision")
     if not rules.surrender:
         return Bar("the game has no surrender", "surrender")
@@ -200,6 +212,20 @@ def bar(rules: Rules, spot: Spot, action: Action) -> Bar | None:
     if not found and spot.credits is not None and stake_of(rules, action, spot.bet) > max(spot.credits, ZERO):
         return Bar(f"credits of {show(spot.credits)} do not cover it", "credits")
     return found
+
+
+def turns_on_open_procedure(rules: Rules, spot: Spot, action: Action) -> bool:
+    """Whether a game with these rules, and some value for each open setting, could bar this option here."""
+    narrowest = {
+        "double": "none",
+        "split": "none",
+        "split_hands": 2,
+        "split_aces": "one-card",
+        **dict.fromkeys(("double_soft", "double_after_split", "double_after_hit", "resplit_aces"), False),
+        **dict.fromkeys(("surrender", "surrender_against_ace"), False),
+    }
+    narrowed = rules.model_copy(update={name: value for name, value in narrowest.items() if name in rules.open})
+    return bool(rules.open and bar(narrowed, spot, action))
 
 
 def plays(rules: Rules, spot: Spot) -> list[Action]:
@@ -269,7 +295,7 @@ def _line(rules: Rules, stake: Decimal, hand: Hand, dealer: Hand, split: bool, c
     natural = is_natural(hand) and (not split or rules.split_21_is_natural)
     if choices.even_money:
         return won("even_money", "1:1", "even money")
-    if choices.surrendered and not (is_natural(dealer) and rules.hole_card in ("peek", "late-peek")):
+    if choices.surrendered and not (is_natural(dealer) and peek(rules, dealer[0]) in ("peek", "late-peek")):
         return Line("surrender", stake, share(rules, stake, rules.surrender_returns), f"{mine} surrenders")
     if mine > 21:
         return Line("bust", stake, ZERO, f"{mine} busts")

@@ -61,6 +61,8 @@ def advertised(text: str, setting: str) -> Iterator[str]:
 
 def _unexplained(text: str, offered: Collection[str], profile: Profile) -> tuple[list[str], int]:
     """The options and bonuses that the text does not name, and how many were looked for."""
+    if not profile.rules.has_text:
+        return [], 0
     wanted = {name: terms for name, terms in TERMS.items() if name in offered}
     wanted |= {bonus.name: (bonus.name,) for bonus in profile.rules.bonus}
     absent = []

@@ -14,6 +14,7 @@ from rig.games.blackjack.evidence import END_UNSEEN, Evidence
 from rig.games.blackjack.offers import Offers
 from rig.games.blackjack.payout import FinishedGame
 from rig.games.blackjack.position import Position, Table
+from rig.games.blackjack.procedure import RoundProcedure
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.sightings import new_cards
 from rig.games.blackjack.timeline import Shown, timeline
@@ -92,11 +93,14 @@ class Judge:
             player = tuple(hand.cards for hand in last.hands)
         return Record(self.table.bet, (*first_cards, self.dealers_hand[0]), player, last.dealer.cards, actions)
 
+    def _offers(self, course: Course) -> Offers:
+        return Offers(self.profile, self.table, BET_LEAVES_EARLY in self.habits, course.notes)
+
     def _check_decisions(self, course: Course) -> None:
         rules = self.profile.rules
         bet = self.table.bet
         views = self.evidence.views
-        offers = Offers(self.profile, self.table, BET_LEAVES_EARLY in self.habits, course.notes)
+        offers = self._offers(course)
         lit_before: frozenset[str] = frozenset()
         for scene, position in self.shown:
             if scene.view.phase is not Phase.DECISION:
@@ -176,9 +180,16 @@ class Judge:
         self._check_lingering(course, game)
         cases.note_game(course.notes, game, [view for view in self.evidence.views if view.phase is Phase.DECISION])
         cases.note_presses(course.notes, self._round)
+        if not rules.has_text:
+            procedure = RoundProcedure(
+                self._round, self.shown, game, self._offers(course), self._first_cards, results[-1]
+            )
+            course.observed += procedure.observations()
         if self._round.stacked and course.notes.clean:
             order = self._round.stacked
             drawn = self._position.drawn
+            if "hole_card" in rules.open and deck.lacks_hole_card(order, self._first_cards, game.dealer):
+                rules = rules.model_copy(update={"hole_card": "none"})
             stacked = deck.Stacked(rules, order, self._first_cards, drawn, game.dealer, results[-1], interrupted)
             stacked.check(course, self.habits)
 

@@ -201,7 +201,8 @@ def check_result_messages(course: Course, outcome: Outcome, messages: Sequence[M
             return
     regions = sorted({message.region for message in messages})
     won = any(line.outcome in _WINNING_OUTCOMES for line in game.settlement.parts)
-    if regions and won and not announced and not game.interrupted and course.final:
+    due = profile.rules.has_text and won and not game.interrupted
+    if regions and due and not announced and course.final:
         observed = " and ".join(repr(message.text) for message in last_words.values()) or "nothing"
         exhibits = course.final.still.exhibits(*regions)
         in_text = profile.rules.base == "sd-blackjack"

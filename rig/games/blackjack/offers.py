@@ -45,14 +45,26 @@ class Offers:
             return credit
         return credit - staked
 
+    def surely_affordable(self, position: Position, view: View) -> Spot:
+        """Returns the decision on this screen, with the least credits that the player can have left."""
+        left = self._surely_left(view.still.credit, sum(self.table.stakes(position), ZERO))
+        return self.table.spot(position, left)
+
+    def _with_credits_shown(self, position: Position, view: View) -> Spot:
+        """A game with no text may let the credits go below zero."""
+        if self.table.rules.has_text:
+            return self.table.spot(position, view.still.credit)
+        return self.table.spot(position)
+
     def _bar(self, position: Position, view: View, option: Action) -> Bar | None:
         """What forbids the option on this screen."""
-        if bar := hands.bar(self.table.rules, self.table.spot(position, view.still.credit), option):
+        if bar := hands.bar(self.table.rules, self._with_credits_shown(position, view), option):
             return bar
         if option in ANSWERS and position.stage is not Stage.INSURANCE and not self._shares_a_lamp(option):
             return Bar("insurance is not being offered")
         # Standing is how some machines let the player decline even money or insurance.
-        if option in PLAYS and option != "stand" and len(position.hands) == 1 and hands.is_natural(position.hand.cards):
+        natural = len(position.hands) == 1 and hands.is_natural(position.hand.cards)
+        if option in PLAYS and option != "stand" and natural and not self.table.rules.natural_may_wait:
             return Bar("the hand is a natural")
         return None
 
@@ -112,12 +124,13 @@ class Offers:
     def _check_withheld(self, position: Position, view: View, option: Action, regions: Sequence[str]) -> None:
         rules = self.table.rules
         asked_apart = position.stage is Stage.INSURANCE and not view.still.lit & set(PLAYS)
-        left = self._surely_left(view.still.credit, sum(self.table.stakes(position), ZERO))
-        spot = self.table.spot(position, left)
+        spot = self.surely_affordable(position, view)
         natural = len(position.hands) == 1 and hands.is_natural(spot.hand)
         if asked_apart or natural or hands.bar(rules, spot, option):
             return
         if option != "stand" and (hands.total(spot.hand) == 21 or hands.bonus_for(rules, spot.hand, spot.hands > 1)):
+            return
+        if hands.turns_on_open_procedure(rules, spot, option):
             return
         # Machines that double only on some totals differ over whether A-8 is 9 or 19.
         if option == "double" and rules.double != "any" and hands.is_soft(spot.hand):
@@ -154,9 +167,7 @@ class Offers:
                 continue
             for option in ACTIONS:
                 flashed = option in glimpse.lit and option in view.still.unlit and option not in lit_before
-                if flashed and (
-                    bar := hands.bar(self.table.rules, self.table.spot(position, view.still.credit), option)
-                ):
+                if flashed and (bar := hands.bar(self.table.rules, self._with_credits_shown(position, view), option)):
                     regions = (f"options.{option}",)
                     exhibits = tuple(
                         Exhibit(frame=name, corners=glimpse.corners, regions=regions) for name in glimpse.frames
@@ -173,25 +184,32 @@ class Offers:
             if beside_plays and answered.actions == ("decline",) and later.cards == offer.cards:
                 self.notes.doubt("the offer of insurance went dark untaken, and the profile has no `decline` option")
 
-    def check_insurance_offered(self, round: Round[View], first_cards: Sequence[str], first: View) -> None:
-        """`first` is the first screen at which the machine waited, for a decision or for the next deal."""
-        rules = self.table.rules
+    def _after_the_deal(self, round: Round[View], first_cards: Sequence[str], first: View) -> Spot:
         bet = self.table.bet
-        if not rules.options_required or not (round.before or round.dealt_by_rig):
-            return
+        left = ZERO
         if first.phase is Phase.DECISION:
             left = self._surely_left(first.still.credit, bet)
         elif round.before and round.before.still.credit is not None:
             left = round.before.still.credit - bet
-        else:
-            left = ZERO
-        spot = Spot(first_cards, self.table.up, bet, credits=left)
+        return Spot(first_cards, self.table.up, bet, credits=left)
+
+    def could_insure(self, round: Round[View], first_cards: Sequence[str], first: View) -> bool:
+        return not hands.bar(self.table.rules, self._after_the_deal(round, first_cards, first), "insure")
+
+    def check_insurance_offered(self, round: Round[View], first_cards: Sequence[str], first: View) -> None:
+        """`first` is the first screen at which the machine waited, for a decision or for the next deal."""
+        rules = self.table.rules
+        if not rules.options_required or not (round.before or round.dealt_by_rig):
+            return
+        spot = self._after_the_deal(round, first_cards, first)
         for option in SIDE_BETS:
             if hands.bar(rules, spot, option) or option not in first.still.unlit or was_lit(round, option):
                 continue
             settings = [hands.SETTING_OF_SIDE_BET[option]]
             if option == "insure" and hands.is_natural(first_cards):
                 settings.append("insurance_on_natural")
+            if set(settings) & set(rules.open):
+                continue
             expected = f"{settings[0].replace('_', ' ')} on offer"
             exhibits = first.still.exhibits(f"options.{option}", first.dealer.region)
             self.notes.fail(

@@ -59,9 +59,11 @@ class FinishedGame:
     def _blame(self, paid: Decimal) -> Blame:
         rules = self.profile.rules
         topic, setting = self._ground()
+        if not rules.has_text:
+            topic = PAYOUT
         short = self.settlement.returned - paid
         declined = rules.insurance and self.dealer[0][0] == "A" and not self.choices.insured
-        if declined and short == hands.insurance_stake(rules, self.bet):
+        if declined and rules.has_text and short == hands.insurance_stake(rules, self.bet):
             return Blame(INSURANCE)
         # A difference that rounding the other way would explain departs from an assumption only.
         if paid == self.rounded_the_other_way.returned:
@@ -92,8 +94,11 @@ class FinishedGame:
     def _wins(self) -> tuple[Decimal, ...]:
         settlement = self.settlement
         net = max(settlement.returned - settlement.staked, ZERO)
+        profits = sum((max(line.returned - line.staked, ZERO) for line in settlement.parts), ZERO)
+        if "win_meter" in self.profile.rules.open:
+            return settlement.returned, profits, net
         if self.profile.rules.win_meter == "net":
-            return sum((max(line.returned - line.staked, ZERO) for line in settlement.parts), ZERO), net
+            return profits, net
         # Money that only comes back, as on a push, need not be shown as won.
         if net == 0:
             return settlement.returned, ZERO

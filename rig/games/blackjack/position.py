@@ -128,22 +128,26 @@ class Table:
 
     def _peek(self, position: Position) -> Iterator[Position]:
         over = position.with_hand(replace(position.hand, finished=True), Stage.OVER)
-        if hands.is_natural(position.hand.cards) or position.even_money:
+        natural = hands.is_natural(position.hand.cards)
+        if natural or position.even_money or self.dealer_natural:
             yield over
+        if position.even_money or (natural and not self.rules.natural_may_wait):
             return
-        if self.dealer_natural:
-            yield over
-        hole_card = self.rules.hole_card
-        peeks_now = hole_card == "peek" or (hole_card == "late-peek" and position.insured)
+        peek = hands.peek(self.rules, self.up)
+        peeks_now = peek == "peek" or (peek == "late-peek" and position.insured)
         if not (self.dealer_natural and peeks_now):
             yield replace(position, stage=Stage.DECISION)
 
     def _play(self, position: Position, action: Action) -> Iterator[Position]:
         hand = position.hand
         finished = replace(hand, finished=True)
-        if self.dealer_natural and self.rules.hole_card == "late-peek":
+        late_peek = self.rules.hole_card == "late-peek"
+        first_play = len(position.hands) == 1 and len(hand.cards) == 2
+        if self.dealer_natural and first_play and (late_peek or "hole_card" in self.rules.open):
             yield position.with_hand(finished, Stage.OVER)
-        elif action == "stand":
+            if late_peek:
+                return
+        if action == "stand":
             yield position.with_hand(finished, Stage.NEXT_HAND)
         elif action == "surrender":
             yield replace(position.with_hand(finished, Stage.OVER), surrendered=True)
@@ -190,7 +194,8 @@ class Table:
             yield position.with_hand(hand, if_unfinished)
 
     def _may_stand_by_itself(self, hand: Hand, split: bool) -> bool:
-        split_ace = split and hand.cards[0][0] == "A" and self.rules.split_aces == "one-card"
+        one_card = self.rules.split_aces == "one-card" or ("split_aces" in self.rules.open and len(hand.cards) == 2)
+        split_ace = split and hand.cards[0][0] == "A" and one_card
         bonus = hands.bonus_for(self.rules, hand.cards, split) or hands.bonus_turns_on_suits(
             self.rules, hand.cards, split
         )

@@ -13,10 +13,16 @@ def section(rules: Rules, result: Result) -> Section:
     rounds = list(result.round_list)
     if len(rounds) > ROUNDS_SHOWN:
         rounds = [round for round in rounds if round.verdict != "pass"][:ROUNDS_SHOWN]
-    values = rules.model_dump(mode="json", exclude={"format", "base"})
+    values = rules.model_dump(mode="json", exclude={"format", "base", "open"})
     values["bonus"] = ", ".join(f"{bonus.name} pays {bonus.pays}" for bonus in rules.bonus) or None
     settings = [(name, values[name], rules.source(name)) for name in Rules.model_fields if name in values]
     html = render_part(
-        "rig.games.blackjack", "rounds.html", played=result.rounds.played, rounds=rounds, settings=settings
+        "rig.games.blackjack",
+        "rounds.html",
+        played=result.rounds.played,
+        rounds=rounds,
+        settings=settings,
+        has_text=rules.has_text,
+        procedure=result.procedure,
     )
     return Section(html)

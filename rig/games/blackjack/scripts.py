@@ -11,6 +11,7 @@ from rig.errors import InputError
 from rig.files import sheets, toml
 from rig.files.text import read_text
 from rig.games.blackjack.script import Script, ScriptedRound
+from rig.games.blackjack.settings import NO_TEXT
 
 SUITES = ("conformance", "scenarios", "full")
 _HEADINGS = {
@@ -97,6 +98,8 @@ def load_script(path: Path) -> Script:
 def load_suite(name: str, game: str) -> Script:
     if name not in SUITES:
         raise InputError(f"unknown suite {name!r}; the suites are {', '.join(SUITES)}")
+    if game == NO_TEXT:
+        raise InputError(f'a suite tests the clauses of a text, and base = "{NO_TEXT}" has none; give --script instead')
     parts = [name]
     if name == "full":
         parts = ["conformance", "scenarios"]

@@ -3,14 +3,24 @@
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StrictBool, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    StrictBool,
+    model_serializer,
+    model_validator,
+)
 
 from rig.errors import InputError
 from rig.schema.base import Model
 from rig.schema.cards import RANKS, words
 from rig.schema.money import CENT, Cap, Odds, Unit
 
-Game = Literal["sd-blackjack", "surrender-deluxe"]
+Game = Literal["sd-blackjack", "surrender-deluxe", "blackjack"]
+NO_TEXT = "blackjack"
+"""The base for a game that claims no rule text."""
+HoleCard = Literal["peek", "ace-peek", "late-peek", "no-peek", "none"]
 Action = Literal["hit", "stand", "double", "split", "surrender", "insure", "decline", "even_money"]
 ACTIONS: tuple[Action, ...] = ("hit", "stand", "double", "split", "surrender", "insure", "decline", "even_money")
 
@@ -41,6 +51,47 @@ BUILT_IN: dict[str, dict[str, Any]] = {
         "max_bet": None,
         "options_required": True,
     },
+    NO_TEXT: {
+        "decks": 6,
+        "insurance": True,
+        "double": "any",
+        "double_soft": True,
+        "double_cap": None,
+        "split": "value",
+        "split_cap": None,
+        "double_after_split": True,
+        "split_aces": "one-card",
+        "max_bet": None,
+        "options_required": False,
+    },
+}
+USUAL_NATURAL_PAY = "3:2"
+"""For `--rules blackjack`. A file must say what its game pays."""
+
+# With no text, these are open until a profile declares them. Each has the value that allows the most.
+WIDEST: dict[str, Any] = {
+    "decks": 12,
+    "shuffle": "shoe",
+    "deal_order": "player-first",
+    "hole_card": "no-peek",
+    "dealer_hits_soft_17": False,
+    "dealer_always_draws": True,
+    "stand_on_21": False,
+    "insurance": True,
+    "insurance_on_natural": True,
+    "even_money": True,
+    "double": "any",
+    "double_soft": True,
+    "double_after_split": True,
+    "double_after_hit": True,
+    "split": "value",
+    "split_hands": 4,
+    "split_deal": "in-turn",
+    "split_aces": "play",
+    "resplit_aces": True,
+    "surrender": True,
+    "surrender_against_ace": True,
+    "win_meter": "returned",
 }
 
 # The settings on which each rule text speaks. The others are this project's assumptions.
@@ -54,6 +105,7 @@ IN_TEXT = {
         *("insurance_pays", "split", "split_21_is_natural", "surrender", "surrender_returns"),
         *("surrender_against_ace", "options_required"),
     },
+    NO_TEXT: {"win_pays", "insurance_pays", "surrender_returns"},
 }
 
 
@@ -87,7 +139,7 @@ class Rules(Model):
     decks: int = Field(ge=1, le=12, strict=True)
     shuffle: Literal["every-round", "shoe"] = "every-round"
     deal_order: Literal["player-first", "dealer-first", "player-pair", "dealer-pair"] = "player-first"
-    hole_card: Literal["peek", "late-peek", "no-peek", "none"] = "peek"
+    hole_card: HoleCard = "peek"
     natural_takes: Literal["all-stakes", "first-bet"] = "all-stakes"
     natural_pays: Odds
     win_pays: Odds = "1:1"
@@ -101,6 +153,7 @@ class Rules(Model):
     double_soft: StrictBool
     double_cap: Cap
     double_after_split: StrictBool
+    double_after_hit: StrictBool = False
     split: Literal["rank", "value", "none"] = "rank"
     split_hands: int = Field(default=2, ge=2, le=4, strict=True)
     split_cap: Cap
@@ -118,6 +171,8 @@ class Rules(Model):
     win_meter: Literal["returned", "net"] = "returned"
     options_required: StrictBool
     bonus: tuple[Bonus, ...] = ()
+    open: tuple[str, ...] = ()
+    """The settings that were not declared. Their values serve only the strategy and the mathematics."""
 
     @model_validator(mode="before")
     @classmethod
@@ -125,16 +180,63 @@ class Rules(Model):
         if not isinstance(settings, dict):
             return settings
         if not isinstance(settings.get("base"), str) or settings["base"] not in BUILT_IN:
-            raise InputError('`base` must be "sd-blackjack" or "surrender-deluxe"')
-        return BUILT_IN[settings["base"]] | settings
+            raise InputError('`base` must be "sd-blackjack", "surrender-deluxe" or "blackjack"')
+        inherited = BUILT_IN[settings["base"]]
+        if settings["base"] == NO_TEXT:
+            if "natural_pays" not in settings:
+                raise InputError('`natural_pays` is missing: say what this game pays for a natural, as in "3:2"')
+            inherited = inherited | {"open": [setting for setting in WIDEST if setting not in settings]}
+        return inherited | settings
+
+    @model_validator(mode="after")
+    def _only_procedure_is_open(self) -> "Rules":
+        if self.open and (self.has_text or not set(self.open) <= set(WIDEST)):
+            raise InputError('`open`: only procedure can be open, and only under base = "blackjack"')
+        return self
+
+    @model_serializer(mode="wrap")
+    def _as_stored(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Runs are compared by a hash of this, so a setting that format 1 lacked is left out where it says nothing."""
+        settings: dict[str, Any] = serialize(self)
+        if self.has_text:
+            settings.pop("open", None)
+            if not self.double_after_hit:
+                settings.pop("double_after_hit", None)
+        return settings
 
     @classmethod
     def built_in(cls, game: str, **changes: object) -> "Rules":
+        if game == NO_TEXT:
+            changes.setdefault("natural_pays", USUAL_NATURAL_PAY)
         return cls.model_validate({"base": game, **changes})
 
-    def source(self, setting: str) -> Literal["text", "assumed", "profile"]:
+    @property
+    def has_text(self) -> bool:
+        return self.base != NO_TEXT
+
+    @property
+    def natural_may_wait(self) -> bool:
+        """Whether the player may be left to stand on a natural. Both texts have it end the round."""
+        return not (self.has_text or self.stand_on_21)
+
+    def widest(self) -> "Rules":
+        """Returns the rules to judge by, in which each open setting allows the most."""
+        return self.model_copy(update={setting: WIDEST[setting] for setting in self.open})
+
+    def peek_under(self, ace: bool) -> HoleCard:
+        """Returns what becomes of the hole card under an ace, or under another card."""
+        if self.hole_card != "ace-peek":
+            return self.hole_card
+        if ace:
+            return "peek"
+        return "no-peek"
+
+    def source(self, setting: str) -> Literal["text", "assumed", "profile", "open"]:
         """Where a setting's value comes from."""
-        if getattr(self, setting) != getattr(_unchanged(self.base), setting):
+        if setting in self.open:
+            return "open"
+        declared = not self.has_text and setting in (*WIDEST, "natural_pays")
+        if declared or getattr(self, setting) != getattr(_unchanged(self.base), setting):
             return "profile"
         if setting in IN_TEXT[self.base]:
             return "text"

@@ -1,6 +1,7 @@
 """The first cards of many rounds, as a sample of the shuffle."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from rig.schema.cards import DECK
 from rig.schema.result import RoundResult
 
 MOST_UNREAD = 0.01
+FEWEST_DEALS = 30
+SEVERAL_DECKS = 4
 
 
 def sample(rounds: Sequence[RoundResult]) -> tuple[Games, list[RoundResult], bool]:
@@ -38,3 +41,25 @@ def trials(rounds: Sequence[RoundResult], decks: int) -> list[Trial]:
         Trial(SHUFFLE, games, shuffle, enough=fair and len(games) >= randomness.FEWEST_GAMES, begun=True),
         Trial(INTERFERENCE, games, [*by_bet, *by_credits], enough=bool(by_bet)),
     ]
+
+
+def repeated_deals(rounds: Sequence[RoundResult]) -> list[Trial]:
+    """The one test that holds for any shoe. It assumes one deck, with which deals repeat most often."""
+    games = sample(rounds)[0]
+    if len(games) < 2:
+        return []
+    return [Trial(SHUFFLE, games, [randomness.repeats(games, 1)], enough=len(games) >= FEWEST_DEALS, begun=True)]
+
+
+def likely_decks(rounds: Sequence[RoundResult]) -> int:
+    """The tests can hardly tell two decks from eight, but they can tell one from several."""
+    for round in rounds:
+        cards = [card for hand in (round.dealer, *round.hands) for card in hand if card in DECK]
+        if len(set(cards)) < len(cards):
+            return SEVERAL_DECKS
+    return 1
+
+
+def joined(trials: Sequence[Trial]) -> list[Trial]:
+    """Returns the first trial, if there is one, with the tests of them all."""
+    return [replace(first, tests=[test for trial in trials for test in trial.tests]) for first in trials[:1]]

@@ -47,7 +47,7 @@ def values(rules: Rules, spot: Spot, options: Collection[Action]) -> dict[Action
         "double": figures.double[place],
         "surrender": (float(ratio(rules.surrender_returns)) - 1) * figures.reach[place],
     }
-    if rules.hole_card in ("no-peek", "none") and not figures.plays_into_natural:
+    if figures.unpeeked and not figures.plays_into_natural:
         worth["surrender"] += float(ratio(rules.surrender_returns)) * figures.natural[place]
     if "split" in options and len(held) == 2 and held[0] == held[1]:
         worth["split"] = 2 * sum(

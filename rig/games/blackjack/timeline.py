@@ -44,7 +44,9 @@ def timeline(evidence: Evidence, table: Table, shown: Shown, finished: bool) -> 
             continue
         position = positions[min((later for later in positions if later >= place), default=last_shown)]
         interrupted |= bool(scene.outage)
-        if interrupted:
+        if not table.rules.has_text:
+            topic = PAYOUT
+        elif interrupted:
             topic = RESTORE
         else:
             topic = _topic_of_stakes(position.actions[actions_seen:])

@@ -1,12 +1,30 @@
 import { field, h, input, panel, put, row, select, soft } from "../dom.js";
 import { draft, remember, setter } from "./draft.js";
 
-const GAMES = [["sd-blackjack", "South Dakota video blackjack"], ["surrender-deluxe", "Blackjack 21 Surrender Deluxe"]];
+const GAMES = [
+  ["sd-blackjack", "South Dakota video blackjack"],
+  ["surrender-deluxe", "Blackjack 21 Surrender Deluxe"],
+  ["blackjack", "Blackjack that claims no rule text"],
+];
+const UNDECLARED = "whatever it does";
 
-function ask({ key, question, default: usual, choices }) {
+/** A setting that stays open unless it is answered. */
+function offer({ key, question, default: usual, choices }) {
+  const { rules } = draft.profile, set = setter(rules, key);
+  if (typeof usual === "boolean") {
+    const answers = { "": "", yes: true, no: false }, value = Object.keys(answers).find((word) => answers[word] === rules[key]) ?? "";
+    return field(question, select([["", UNDECLARED], "yes", "no"], value, (word) => set(answers[word])));
+  }
+  if (choices.length) return field(question, select([["", UNDECLARED], ...choices], rules[key] ?? "", set));
+  return field(question, input(rules[key], setter(rules, key, Number), { type: "number", placeholder: UNDECLARED }));
+}
+
+function ask(setting) {
+  if (setting.may_be_undeclared) return offer(setting);
+  const { key, question, default: usual, choices } = setting;
   const { rules } = draft.profile, value = rules[key] ?? usual;
-  // South Dakota's text leaves this to each machine, so it has no default.
-  const required = key === "natural_pays" && rules.base === "sd-blackjack";
+  // Only Surrender Deluxe's text says what a natural pays.
+  const required = key === "natural_pays" && rules.base !== "surrender-deluxe";
   const set = (answer) => setter(rules, key)(answer === usual && !required ? "" : answer);
   if (typeof usual === "boolean") return field(question, select(["yes", "no"], value ? "yes" : "no", (answer) => set(answer === "yes")));
   if (choices.length) return field(question, select(choices, value, set));
