@@ -55,6 +55,11 @@ def classic_profile(game=SD, **rules):
     return Profile.model_validate(classic_settings(game, **rules))
 
 
+def place_of(button, profile):
+    """Where a touch presses it."""
+    return profile.buttons[button].click or (list(profile.buttons).index(button), 0)
+
+
 class ClearView:
     """Camera and reader in one."""
 
@@ -106,7 +111,8 @@ class ClearView:
             {name: words for name, words in texts.items() if name in self.regions},
             {name: lit for name, lit in lamps.items() if name in self.regions},
         )
-        return self.distort(reading, view)
+        shown = {name: place_of(name, self.profile) for name in self.profile.controls() if name in view.lit}
+        return self.distort(reading.model_copy(update={"controls": shown}), view)
 
 
 def reread(card, /, **changes):
@@ -151,11 +157,16 @@ class Bench:
             (faults.find(fault, game).logic if fault else logic)(game, seed), self.clock, attract=attract
         )
         self.eye = ClearView(self.cabinet, self.clock, self.profile, distort)
-        self.actuator = SimpleNamespace(press=self.cabinet.pulse, hold=self.cabinet.hold)
+        self.actuator = SimpleNamespace(
+            channels=len(WIRING), press=self.cabinet.pulse, hold=self.cabinet.hold, touch=self.touch
+        )
         self.sas = SimpleNamespace(read=lambda: Counts(self.cabinet.meters()[0], ()))
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.setup = folder, RunOptions("test", self.profile, **setup)
         self.open()
+
+    def touch(self, place, seconds):
+        self.cabinet.touch(next(name for name in self.profile.buttons if place_of(name, self.profile) == place))
 
     def open(self):
         """Again after a crash, to resume."""
@@ -169,7 +180,7 @@ class Bench:
         programme = replace(
             Programme(script(*rounds) if rounds else None), after=self.earlier and self.earlier.plan, **settings
         )
-        panel = Panel(self.actuator, self.profile, self.clock, self.session.record, self.observer.latency, True)
+        panel = Panel(self.actuator, self.profile, self.clock, self.session.record, self.observer, True)
         game = CABINET.game(self.profile)
         controls = Controls(game, self.observer, panel, self.session.record)
         player = Player(game, controls, self.session.record, self.cabinet.stack, self.sas, self.setup.credit_wait)

@@ -1,8 +1,9 @@
-"""A game that nobody here wrote, seen only as pixels and pressed only through the serial protocol."""
+"""A game that nobody here wrote, seen only as pixels, and clicked through the bridge or by the pointer."""
 
 import json
+import re
 
-from hil_tests.programs import desktop_game
+from hil_tests.programs import EXAMPLE, desktop_game, desktop_window
 
 
 def played(rig, folder, seed, count):
@@ -27,3 +28,17 @@ def test_a_profile_that_says_six_to_five_fails_its_first_natural(rig, tmp_path):
     assert [(f["round"], f["clause"], f["expected"], f["observed"]) for f in wrong.json["findings"]] == [
         (number, "deluxe.natural", "22.00", "25.00") for number in naturals
     ]
+
+
+def test_the_pointer_plays_it_with_no_second_process_and_finds_buttons_by_their_words(rig, tmp_path):
+    profile = (EXAMPLE / "profile.toml").read_text()
+    for name, words in {"hit": "Hit", "stand": "Stay", "deal": "Deal"}.items():
+        by_words = f'{name} = {{ text = "{words}", box = [1000, 220, 200, 320] }}'
+        profile, replaced = re.subn(rf"(?m)^{name} = {{ channel.*$", by_words, profile)
+        assert replaced == 1
+    (tmp_path / "profile.toml").write_text(profile)
+    with desktop_window(1) as display:
+        bench = (EXAMPLE / "pointer.toml").read_text().replace("[camera]", f'[camera]\ndisplay = "{display}"')
+        (tmp_path / "bench.toml").write_text(bench)
+        ran = rig("run", "bench.toml", "--rounds", 5, "--json")
+    assert (ran.code, ran.json["rounds"]["passed"]) == (0, 5)

@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,11 +16,12 @@ from hil_tests.uno import eventually, write_bench
 from rig.devices.actuator import Unconfirmed
 from rig.devices.clock import WallClock
 from rig.devices.drivers import open_actuator
+from rig.devices.relays import RelayActuator
 from rig.devices.responder import Pulse
 from rig.emulator.machine import Emulator
 from rig.emulator.stream import serve_stream
 from rig.errors import InputError, RigError
-from rig.schema.bench import ActuatorSettings
+from rig.schema.bench import ActuatorSettings, Bench
 
 PRESS = [Pulse(3, 0, 0.08)]
 ANSWERING = ["modbus", "waveshare", "numato", "firmata"]
@@ -111,7 +113,7 @@ def test_a_board_that_is_plugged_in_again_is_found(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"driver": "numatto"}, "not installed; the drivers are rig, modbus"),
+        ({"driver": "numatto"}, "not installed; the drivers are rig, pointer, modbus"),
         ({"driver": "lcus", "options": {"chanels": 4}}, "options.chanels, for lcus: not an option"),
         ({"driver": "modbus", "options": {"unit": 0}}, "options.unit"),
     ],
@@ -138,6 +140,37 @@ def test_a_third_partys_driver_is_found_and_its_exception_releases_the_button(tm
     with driver("lab", "anywhere", options={"size": 2}) as actuator, pytest.raises(Unconfirmed, match="ZeroDivision"):
         actuator.press([Pulse(0, 0, 0.2), Pulse(1, 0.01, 0.2)])
     assert sys.modules["lab_board"].log[2:] == [(0, True), (1, True), (0, False), (1, False)]
+
+
+def test_a_driver_that_has_touch_is_touched_and_a_failed_touch_is_not_repeated():
+    touches = []
+
+    def touch(x, y):
+        touches.append((x, y))
+        if len(touches) == 2:
+            raise TimeoutError
+
+    finger = RelayActuator("a finger", lambda: SimpleNamespace(channels=0, touch=touch, close=list))
+    assert finger.can_touch()
+    finger.touch((30, 40), 0.1)
+    with pytest.raises(Unconfirmed, match="TimeoutError"):
+        finger.touch((50, 60), 0.1)
+    assert touches == [(30, 40), (50, 60)]
+    assert not RelayActuator("a board", lambda: SimpleNamespace(channels=0, close=list)).can_touch()
+
+
+@pytest.mark.parametrize(
+    ("camera", "actuator", "cause"),
+    [
+        ({"source": "usb:cam"}, {"driver": "pointer"}, 'camera.source must be "screen"'),
+        ({"source": "screen", "corners": "auto"}, {"driver": "pointer"}, "camera.region"),
+        ({"source": "screen"}, {"driver": "pointer", "port": "COM4"}, "takes no `port`"),
+        ({"source": "screen"}, {}, "`port` is missing"),
+    ],
+)
+def test_only_the_pointer_does_without_a_port_and_it_needs_a_captured_display(camera, actuator, cause):
+    with pytest.raises(ValueError, match=cause):
+        Bench.model_validate({"profile": "machine.toml", "camera": camera, "actuator": actuator})
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])

@@ -9,6 +9,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -125,7 +126,7 @@ def test_cash_out_is_not_pressed_under_any_name_unless_the_bench_allows_it(chang
     with pytest.raises(InputError, match="allow_cash_out"):
         check_playable(profile, may_cash_out=False)
     with pytest.raises(InputError, match="allow_cash_out"):
-        Panel(None, profile, None, print, Latency()).press("hit", together="cash_out")
+        Panel(None, profile, None, print, SimpleNamespace(latency=Latency())).press("hit", together="cash_out")
 
 
 def assert_whole(folder, result):

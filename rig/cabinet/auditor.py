@@ -8,6 +8,7 @@ from typing import Generic
 from rig.cabinet import meters
 from rig.cabinet.books import Taking
 from rig.cabinet.course import BET_LEAVES_EARLY, Course, Suspicion
+from rig.cabinet.discrepancies import BET
 from rig.cabinet.game import Game, V
 from rig.cabinet.ledger import AWAITING, Ledger, Statement
 from rig.cabinet.procedure import Procedure
@@ -130,7 +131,7 @@ class Auditor(Generic[V]):
                 if self._profile.meters.win:
                     meters.check_win_meter(course, round, self._profile.meters.win)
                 courses.append(course)
-        return courses or [Course.in_doubt("the bet meter was not read")]
+        return courses or [Course.in_doubt("the bet meter was not read", setting=BET)]
 
     def _post(self, round: Round[V]) -> None:
         self._last_courses = courses = self._explain(round)

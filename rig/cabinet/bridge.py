@@ -7,15 +7,15 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from rig.cabinet.profile import Button
-from rig.devices.pointer import Clicks, Place, open_pointer
+from rig.cabinet.buttons import Button
+from rig.devices.pointer import Clicks, on_desktop, open_pointer
 from rig.devices.ports import serve_port
 from rig.devices.responder import Responder
 from rig.errors import InputError
 from rig.files import toml
 from rig.files.settings import profile_path
 from rig.schema.bench import Bench
-from rig.schema.regions import Screen
+from rig.schema.regions import Place, Screen
 
 _LOOPBACK = "socket://127.0.0.1:"
 _HIGHEST_PORT = 65535
@@ -64,13 +64,10 @@ def _places(bench: Bench, buttons: Mapping[str, Button], screen: tuple[int, int]
     need = f"{bench.profile}: each of [buttons] needs `click = [x, y]`"
     if not buttons:
         raise InputError(need)
-    left, top, width, height = bench.camera.region or (0, 0, *screen)
-    across = width / screen[0]
-    down = height / screen[1]
+    area = bench.camera.region or (0, 0, *screen)
     places = {}
     for name, button in buttons.items():
-        if button.click is None:
-            raise InputError(f"{need}; {name} has none")
-        x, y = button.click
-        places[button.channel] = (left + round(x * across), top + round(y * down))
+        if button.click is None or button.channel is None:
+            raise InputError(f"{need} and a `channel`; {name} lacks one")
+        places[button.channel] = on_desktop(button.click, screen, area)
     return places

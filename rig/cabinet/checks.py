@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rig.cabinet.observer import Observer
-from rig.cabinet.panel import Panel
+from rig.cabinet.panel import Panel, check_reach
 from rig.cabinet.profile import CabinetProfile, Phase
 from rig.devices.actuator import Actuator, SerialActuator
 from rig.devices.camera import is_film
-from rig.devices.drivers import open_actuator
+from rig.devices.drivers import open_actuator, open_pointer_driver
 from rig.devices.frames import Camera
 from rig.devices.sas import SasLink
 from rig.errors import RigError
@@ -19,8 +19,8 @@ from rig.files.wear import wear_file
 from rig.pixels import Image
 from rig.record.folder import RunFolder
 from rig.run.bench_checks import Check, check_wear
-from rig.run.devices import check_channels
 from rig.run.station import Examination, StationBench
+from rig.schema.bench import POINTER, ActuatorSettings
 from rig.schema.journal import Response, Timed
 from rig.schema.reading import Reading
 from rig.schema.regions import CREDIT, METERS, OPTIONS
@@ -38,10 +38,6 @@ MOST_BURNT_WITH_CARDS = 0.15
 SLOWEST_RESPONSE = 1.0
 
 ObserverFactory = Callable[[Camera, ScreenReader, RunFolder, Callable[[Timed], None]], Observer]
-
-
-def channels_of(profile: CabinetProfile) -> dict[str, int]:
-    return {name: button.channel for name, button in profile.buttons.items()}
 
 
 def _check_optics(seen: quality.Quality) -> Iterator[Check]:
@@ -134,23 +130,32 @@ class CabinetChecks:
         if not settings:
             yield Check("actuator", "unchecked", "the bench has none, so it can only watch")
             return
-        if settings.driver != "rig":
+        if settings.driver not in ("rig", POINTER):
             yield check_wear(wear_file(self.at.file))
         try:
-            actuator = stack.enter_context(closing(open_actuator(settings.model_copy(update={"reconnect": 0.0}))))
-            check_channels(actuator, channels_of(self.at.profile))
+            actuator = stack.enter_context(closing(self._open(settings)))
+            check_reach(actuator, self.at.profile.buttons)
             lamps = []
             if isinstance(actuator, SerialActuator):
                 lamps = actuator.lamps()
         except RigError as error:
             advice = "check [actuator] against the ports listed; on Linux, you must be in the dialout group"
+            if settings.driver == POINTER:
+                advice = "check camera.display, and the profile's [buttons]"
             yield Check("actuator", "problem", str(error), advice)
             return
-        finding = f"{actuator.name}, {actuator.channels} channels"
+        finding = actuator.name
+        if actuator.channels:
+            finding += f", {actuator.channels} channels"
         if lamps:
             finding += ", lamp inputs " + " ".join("lit" if lit else "dark" for lit in lamps)
         yield Check("actuator", "ok", finding)
         yield self._latency(actuator)
+
+    def _open(self, settings: ActuatorSettings) -> Actuator:
+        if settings.driver == POINTER:
+            return open_pointer_driver(self.at.bench.camera, self.at.profile.screen.size)
+        return open_actuator(settings.model_copy(update={"reconnect": 0.0}))
 
     def _latency(self, actuator: Actuator) -> Check:
         if not self.examination.may_press:
@@ -168,15 +173,14 @@ class CabinetChecks:
         try:
             with TemporaryDirectory() as scratch, closing(RunFolder(Path(scratch))) as folder:
                 observer = self.observer(camera, reader, folder, events.append)
-                panel = Panel(actuator, profile, self.examination.clock, events.append, observer.latency)
+                panel = Panel(actuator, profile, self.examination.clock, events.append, observer)
                 if observer.phase_of(observer.settle()) is not Phase.IDLE:
                     return Check("latency", "unchecked", "a round is in play")
                 for button in (*pair, *pair):
                     observer.idle(profile.timing.still)
                     panel.press(button)
                     if not observer.await_change(profile.timing.respond):
-                        advice = f"check that channel {profile.buttons[button].channel} is wired across its switch"
-                        return Check("latency", "problem", f"the screen did not answer {button}", advice)
+                        return Check("latency", "problem", f"the screen did not answer {button}", panel.advice(button))
         except RigError as error:
             # The frame that it names went with the scratch folder.
             return Check("latency", "problem", str(error).partition(" (frames/")[0], "put the game on the screen")

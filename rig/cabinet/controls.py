@@ -5,14 +5,13 @@ from decimal import Decimal
 from typing import Generic
 
 from rig.cabinet.game import Game, V
-from rig.cabinet.observer import NeverSettled, Observer, ScreenLost
+from rig.cabinet.observer import NeverSettled, Observer, ScreenLost, content
 from rig.cabinet.panel import Panel
 from rig.cabinet.script import Step
 from rig.cabinet.spending import Spending
 from rig.cabinet.still import Phase, Still
 from rig.errors import RigError
 from rig.schema.journal import Event, Note, Trouble
-from rig.schema.money import show
 
 MOST_PRESSES = 120
 """In one round, or to set one bet. Past that the rig is going in circles."""
@@ -58,22 +57,54 @@ class Controls(Generic[V]):
 
         One that the actuator did not confirm says nothing of the wiring, and is not one of the two that are allowed.
         """
+        self._await_control(button)
+        before = self.observer.still
         confirmed = 0
         for _ in range(MOST_TRIES):
             if self._panel.press(button):
                 confirmed += 1
-            if view := self.watch(self._timing.respond):
+            if view := self._await_effect(button, before):
                 return view
             if may_not_show:
                 return self.settle()
-            if view := self.watch(self._timing.respond):
+            self.observer.distrust_stillness()
+            if view := self._await_effect(button, before):
                 return view
             if confirmed == 2:
-                frame = self.settle().still.looks[-1].frame
+                frame = self.settle().still.frame
+                advice = self._panel.advice(button)
+                raise RigError(f"the screen did not change after two presses of {button} ({frame}); {advice}")
+            if self._could_have_staked_unseen():
+                frame = self.settle().still.frame
                 raise RigError(
-                    f"the screen did not change after two presses of {button} ({frame}); check its channel and wiring"
+                    f"nothing was seen to come of {button}, and with the credits unread it is not pressed again "
+                    f"({frame}); check meters.credit"
                 )
         raise RigError(f"the actuator kept failing as {button} was pressed; check its power and its cable")
+
+    def _could_have_staked_unseen(self) -> bool:
+        return self.observer.still is None or self.observer.still.credit is None
+
+    def _await_effect(self, button: str, before: Still | None) -> V | None:
+        """A button that is found or lost beside the one that was pressed, as when it is highlighted, is no effect."""
+        give_up = self.observer.t + self._timing.timeout
+        while (view := self.watch(self._timing.respond)) and before and self.observer.t < give_up:
+            same_game = content(view.still) == content(before)
+            other_buttons_changed = view.still.controls.keys() != before.controls.keys()
+            if not (view.phase is Phase.DECISION and same_game and other_buttons_changed):
+                break
+            if button not in view.still.controls:
+                break
+        return view
+
+    def _await_control(self, button: str) -> None:
+        """Gives a button that is looked for the time to appear."""
+        give_up = self.observer.t + self._timing.timeout
+        while self._panel.must_find(button) and button not in self.observer.controls:
+            if self.watch(self._timing.respond) is None or self.observer.t > give_up:
+                frame = self.settle().still.frame
+                if button not in self.observer.controls:
+                    raise RigError(f"{button} is not on the screen ({frame}); {self._panel.advice(button)}")
 
     def legible(self, view: V) -> V:
         """Give a passing hand or a flash of glare the time to go, and a screen that is half drawn the time to fill."""
@@ -84,6 +115,8 @@ class Controls(Generic[V]):
     def start_up(self) -> None:
         for button in self._profile.habits.start_up:
             self.observer.idle(0)
+            if self._panel.must_find(button):
+                self.observer.await_control(button)
             self._panel.press(button)
             self.observer.await_change(self._timing.respond)
 
@@ -100,7 +133,9 @@ class Controls(Generic[V]):
                 # Only a profile that asks for it is pressed at with no screen in sight.
                 if wake == () or (wake is None and isinstance(error, ScreenLost)):
                     raise
-            buttons = wake or (self._game.harmless_button,)
+                buttons = wake or (self._game.harmless_button,)
+                if any(self._panel.must_find(button) and button not in self.observer.controls for button in buttons):
+                    raise
             text = f"the game was not on the screen, so {' and '.join(buttons)} was pressed to wake the machine"
             self._record(Trouble(t=self.observer.t, device="machine", text=text))
             for button in buttons:
@@ -113,38 +148,6 @@ class Controls(Generic[V]):
         if seconds is None or self.observer.still is None:
             return self.settle()
         return self.watch(seconds) or self._game.view(self.observer.still)
-
-    def set_bet(self, view: V, wanted: Decimal) -> V:
-        visited: set[Decimal] = set()
-        while (bet := view.still.bet) is not None and bet != wanted:
-            if bet in visited or len(visited) > MOST_PRESSES:
-                raise RigError(f"cannot set a bet of {show(wanted)}: the bet meter stays at {show(bet)}")
-            visited.add(bet)
-            view = self.legible(self.press(self._bet_button(bet, wanted)))
-        if view.still.bet is None:
-            self.note(f"the bet meter was not read, so the bet may not be {show(wanted)}")
-        return view
-
-    def _bet_button(self, bet: Decimal, wanted: Decimal) -> str:
-        """The button that brings the bet closest to the one that is wanted."""
-        buttons = self._profile.buttons
-        largest = self._game.largest_bet
-        steps = {name: button.changes_bet for name, button in buttons.items() if button.changes_bet}
-        closer = []
-        for name, step in steps.items():
-            # A step past the machine's limits would be clamped, or wrap round.
-            within_limits = bet + step > 0 and (largest is None or bet + step <= largest)
-            if within_limits and abs(wanted - bet - step) < abs(wanted - bet):
-                closer.append((abs(wanted - bet - step), name))
-        if closer:
-            return min(closer)[1]
-        if "bet" in buttons:
-            return "bet"
-        if steps:
-            why = f"no button brings {show(bet)} closer"
-        else:
-            why = f"the bet meter stays at {show(bet)}"
-        raise RigError(f"cannot set a bet of {show(wanted)}: {why}")
 
     def cash_out(self) -> V:
         self.spending.look_away()

@@ -108,9 +108,11 @@ class Course:
         return (*self.notes.breaches, *self.wrong_table, *self.wrong_display)
 
     @classmethod
-    def in_doubt(cls, reason: str, record: Record | None = None, cause: Cause = Cause.UNREAD) -> "Course":
+    def in_doubt(
+        cls, reason: str, record: Record | None = None, cause: Cause = Cause.UNREAD, setting: str | None = None
+    ) -> "Course":
         course = cls(record or Record())
-        course.notes.doubt(reason, cause)
+        course.notes.doubt(reason, cause, setting=setting)
         return course
 
 

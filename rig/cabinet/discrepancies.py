@@ -36,7 +36,7 @@ class Correction:
 
 
 def doubts_on(dues: tuple[Due, ...], reason: str) -> tuple[Discrepancy, ...]:
-    return tuple(Discrepancy(due.round, Doubt(Cause.UNREAD, reason)) for due in dues)
+    return tuple(Discrepancy(due.round, Doubt(Cause.UNREAD, reason, setting=CREDIT)) for due in dues)
 
 
 def wrong_pay(due: Due, paid: Decimal, exhibits: tuple[Exhibit, ...], win_shown: Decimal | None) -> Discrepancy:
@@ -180,7 +180,7 @@ class Mismatch:
         people_may_have_added = reading.driven and self._someone_could_move(excess)
         if earlier_game or banknote or people_may_have_added or self.unread_between:
             reason = f"the credits went from {show(books.balance)} to {show(books.balance + excess)} unseen"
-            return (*doubts_on(books.unproved, PAY_UNSEEN), *self._noted(Doubt(Cause.UNREAD, reason)))
+            return (*doubts_on(books.unproved, PAY_UNSEEN), *self._noted(Doubt(Cause.UNREAD, reason, setting=CREDIT)))
         if books.unproved:
             return (self._wrong_pay(books.unproved, excess),)
         context = f"the deal takes a bet of {show(bet)} from {show(books.balance)}"

@@ -327,7 +327,7 @@ class Ledger:
             if _agree_on_oldest(hypothesis, best)
         ]
         if not best.has_proved(number):
-            own += (Discrepancy(number, Doubt(Cause.UNREAD, PAY_UNSEEN)),)
+            own += (Discrepancy(number, Doubt(Cause.UNREAD, PAY_UNSEEN, setting=CREDIT)),)
         return Statement(posting, own)
 
     def close_all(self, rested: bool, for_good: bool = True) -> list[Statement]:

@@ -92,7 +92,9 @@ def check_bet_meter(course: Course, habits: Collection[str]) -> None:
             context = "the bet meter during the round"
             course.notes.fail(Breach(PAYOUT, context, show(bet), show(still.bet), still.exhibits(BET)))
         elif BET_STAYS_UP in habits:
-            course.notes.doubt("the bet meter, which usually shows the bet during play, read zero", Cause.CONTRADICTED)
+            course.notes.doubt(
+                "the bet meter, which usually shows the bet during play, read zero", Cause.CONTRADICTED, setting=BET
+            )
 
 
 def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
@@ -108,7 +110,7 @@ def check_win_meter(course: Course, round: Round[Any], meter: Meter) -> None:
     if meter.keeps_last and ZERO in payout.wins and not (stale and fresh):
         return
     if not readings:
-        course.notes.doubt(_why_win_was_unread(stills))
+        course.notes.doubt(_why_win_was_unread(stills), setting=WIN)
     elif wrong := _off_the_way(fresh, payout):
         course.wrong_display.append(_wrong_win(payout, *wrong))
     elif _came_to_win([shown for _, shown in fresh or readings], payout):

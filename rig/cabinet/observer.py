@@ -1,6 +1,6 @@
 """Watches the screen: waits for change, waits for stillness, reads, and journals what it read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple, NoReturn
@@ -16,7 +16,7 @@ from rig.record.folder import RunFolder
 from rig.schema.bench import Quad
 from rig.schema.journal import Event, Glimpse, HelpPage, Look, Response
 from rig.schema.reading import Reading
-from rig.schema.regions import ATTRACT, METERS, OPTIONS
+from rig.schema.regions import ATTRACT, METERS, OPTIONS, Place
 from rig.vision import text
 from rig.vision.motion import digits_changed
 from rig.vision.screen import ScreenReader, as_quad
@@ -62,7 +62,7 @@ class _Wait:
 
 
 def content(still: Still) -> object:
-    """Returns a value that is equal for two stills that show the same thing."""
+    """Returns a value that is equal for two stills that show the same game, whichever buttons were found on them."""
     rows = {name: (row.cards, row.clear) for name, row in still.rows.items()}
     texts = {name: text for name, text in still.texts.items() if not name.startswith(METERS)}
     markers = {name: lit for name, lit in still.lamps.items() if not name.startswith((OPTIONS, ATTRACT))}
@@ -88,6 +88,8 @@ class Observer:
         """The time of the latest frame."""
         self.still: Still | None = None
         """The last still that was journalled."""
+        self.controls: Mapping[str, Place] = {}
+        """Where the buttons were in the latest reading, journalled or not."""
         self.transient_stills: list[Still] = []
         """The busy stills that were journalled on the way to the last one at which the machine waited."""
         self._camera = camera
@@ -134,6 +136,10 @@ class Observer:
         assert still is not None
         return still
 
+    def distrust_stillness(self) -> None:
+        """Has the next wait read the screen even if it does not seem to move: a change may be too small to notice."""
+        self._stillness.mark_unread()
+
     def idle(self, seconds: float) -> None:
         """Keeps the camera's frames flowing, and reads none."""
         self._poll()
@@ -159,6 +165,18 @@ class Observer:
                 return True
             self._poll()
         return False
+
+    def await_control(self, name: str) -> None:
+        """Waits for a button on a screen that is not the game's, such as a lobby. Raises RigError if it never shows."""
+        began = self._watched
+        while self._watched - began < self._timing.timeout:
+            self.idle(self._timing.still)
+            if readings := self._read_each([seen.frame for seen in self._stillness.recent]):
+                self.controls = self._fuse(readings).controls
+            if name in self.controls:
+                return
+        frame, _ = self._folder.save_frame(self._latest.frame)
+        raise RigError(f"{name} is not on the screen ({frame}); check buttons.{name}")
 
     def read_recall(self) -> None:
         """Journals the page of past games that is on the screen."""
@@ -249,6 +267,8 @@ class Observer:
 
     def _read_if_due(self, wait: _Wait) -> list[FrameReading]:
         """Reads a screen that has rested for long enough, or one that seems never to rest. Otherwise it is empty."""
+        if self._stillness.controls_moved(self._timing.still, self._reader.aim.unsteady):
+            self._stillness.mark_unread()
         if self._stillness.state is State.READ:
             wait.moving_since = self._watched
             return []
@@ -277,7 +297,10 @@ class Observer:
                 return None
             # A screen whose edge is hidden is still there if all of it reads.
             self._lost_at = self._watched
+        self.controls = seen.controls
         is_new = self.still is None or content(seen) != content(self.still)
+        if self.still and seen.controls.keys() != self.still.controls.keys():
+            is_new = True
         if self.phase_of(seen) is Phase.BUSY:
             wait.needs_still = True
             self._busy_stills += 1
@@ -304,6 +327,8 @@ class Observer:
         seen_last = "still moving"
         if self._stillness.rested() > LONG_PAUSE:
             seen_last = "with no option lit"
+            if self._profile.controls():
+                seen_last = f"at rest, and of [buttons] it shows {', '.join(self.controls) or 'none'}"
         raise NeverSettled(
             f"waited {wait.patience:.0f} s for the machine to offer an option or the next deal; "
             f"the screen is {seen_last} ({name})"

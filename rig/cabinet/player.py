@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Generic
 
+from rig.cabinet.betting import Betting, bet_shown
 from rig.cabinet.controls import MOST_PRESSES, Controls
 from rig.cabinet.game import Game, Tactic, V
 from rig.cabinet.observer import content
@@ -40,6 +41,7 @@ class Player(Generic[V]):
         self.game = game
         self.observer = controls.observer
         self._controls = controls
+        self._betting = Betting(game, controls)
         self._record = record
         self._stacker = stacker
         self._credit_wait = credit_wait
@@ -92,6 +94,9 @@ class Player(Generic[V]):
         if content(view.still) == content(before.still) and not same_deal_again:
             # An attract screen came up while a device was away, and the press only ended it.
             view = self._controls.press("deal")
+        elif self._only_cleared_the_table(before, view):
+            self._betting.lay(view, self._betting.bet_to_play(view, planned.bet, bet), exactly=bool(planned.bet))
+            view = self._controls.press("deal")
         self._last_deck = planned.deck
         self.spending.dealt(bet, taken=max(view.still.bet or ZERO, self._controls.last_fall))
         self._play_out(view, planned, wanted, bet, opening)
@@ -128,37 +133,53 @@ class Player(Generic[V]):
             view = self._controls.awake(0)
             if view.phase is Phase.DECISION:
                 view = self._take_over(view, wanted)
-            if view.still.bet:
-                self.spending.check(planned.bet or view.still.bet)
+            view = self._clear_table(view)
+            bet = self._betting.bet_to_play(view, planned.bet, self._last_bet)
+            if bet or bet_shown(view.still) == 0:
+                self.spending.check(bet)
             if planned.credits is not None and view.still.credit:
                 view = self._controls.cash_out()
-            in_hand = planned.credits or TOP_UP_BETS * (planned.bet or view.still.bet or ZERO)
-            view = self._controls.add_credits(view, in_hand)
+            view = self._controls.add_credits(view, planned.credits or TOP_UP_BETS * (bet or ZERO))
             credit = view.still.credit
-            if planned.bet:
-                view = self._controls.set_bet(view, planned.bet)
-            if not self._short_of_credits(view):
+            # A machine that takes each chip as it is laid will not take one that the credits do not cover.
+            chips_refused = bet_shown(view.still) == 0 and self._short_of(bet, view)
+            if not chips_refused:
+                view = self._betting.lay(view, bet, exactly=bool(planned.bet))
+                bet = view.still.bet
+            covered = bet is not None and credit is not None and credit >= bet
+            if covered or not self._short_of(bet, view):
                 if credit is not None:
                     credit += self._results.outstanding
                 return view, credit
-            self._await_credits(view)
+            self._await_credits(bet, view)
 
-    def _short_of_credits(self, view: V) -> bool:
+    def _clear_table(self, view: V) -> V:
+        cleared = self._betting.clear_table(view)
+        if None not in (view.still.credit, cleared.still.credit) and cleared.still.credit != view.still.credit:
+            self._results.outstanding = ZERO
+        return cleared
+
+    def _only_cleared_the_table(self, before: V, after: V) -> bool:
+        """On some machines, Deal leads from a result to the betting screen, and deals only there."""
+        bare = after.phase is Phase.IDLE and not self._controls.last_table(after).cards
+        return bool(before.cards) and bare and after.still.credit == before.still.credit
+
+    def _short_of(self, bet: Decimal | None, view: V) -> bool:
         still = view.still
-        if still.credit is None or still.bet is None or still.credit >= still.bet:
+        if still.credit is None or bet is None or still.credit >= bet:
             return False
         # The bet may have left the credits already, or the last pay may be yet to come.
         if "deal" in still.lit:
             return False
         return not (self._results.outstanding and "deal" not in still.unlit)
 
-    def _await_credits(self, view: V) -> None:
+    def _await_credits(self, bet: Decimal | None, view: V) -> None:
         until = self.observer.t + self._credit_wait
         text = NO_CREDITS
         if self._credit_wait:
             text += f"; the rig waited up to {self._credit_wait:g} s for more"
         self._record(Trouble(t=self.observer.t, device="operator", text=text, blind=True))
-        while self._short_of_credits(view):
+        while self._short_of(view.still.bet or bet, view):
             if self.observer.t >= until:
                 raise OutOfCredits
             view = self._controls.awake(min(until - self.observer.t, self.game.profile.timing.timeout))

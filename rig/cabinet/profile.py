@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, model_validator
 
+from rig.cabinet.buttons import Button
 from rig.errors import InputError
 from rig.schema.base import Model
-from rig.schema.money import Amount, Bet, Unit
+from rig.schema.money import Bet, Unit
 from rig.schema.regions import (
     ATTRACT,
     BANNER,
@@ -17,15 +18,16 @@ from rig.schema.regions import (
     OPTIONS,
     Arrangement,
     Box,
+    Control,
     Digits,
     Lamp,
     LampRegion,
     Meter,
-    Offset,
     Region,
     Screen,
     Seconds,
     Words,
+    holds,
 )
 
 IDLE_OPTIONS = frozenset({"deal", "bet"})
@@ -54,19 +56,6 @@ class Meters(Model):
         """Returns the meters that this machine has, by name."""
         meters = {"credit": self.credit, "bet": self.bet, "win": self.win}
         return {name: meter for name, meter in meters.items() if meter}
-
-
-class Button(Model):
-    channel: int = Field(ge=0, le=255, strict=True)
-    click: tuple[Offset, Offset] | None = None
-    changes_bet: Amount | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_channel(cls, value: Any) -> Any:
-        if isinstance(value, int):
-            return {"channel": value}
-        return value
 
 
 class Timing(Model):
@@ -122,7 +111,7 @@ class CabinetProfile(Model):
         """Returns every region that is read, under the name by which readings and findings know it."""
         regions: dict[str, Region] = {}
         for name, meter in self.meters.present().items():
-            regions[METERS + name] = Digits(meter.box)
+            regions[METERS + name] = Digits(meter.box, betting_box=meter.betting_box)
         for name, lamp in self.options.items():
             regions[OPTIONS + name] = LampRegion(lamp)
         if self.banner:
@@ -131,6 +120,12 @@ class CabinetProfile(Model):
             regions[ATTRACT] = LampRegion(self.attract)
         return regions
 
+    def controls(self) -> dict[str, Control]:
+        """Returns the buttons that are looked for on the screen."""
+        anywhere = (0, 0, *self.screen.size)
+        sought = {name: button for name, button in self.buttons.items() if button.sought}
+        return {name: Control(button.box or anywhere, button.text, button.picture) for name, button in sought.items()}
+
     def arrangements(self) -> tuple[Arrangement, ...]:
         """See `ScreenLayout.arrangements`. A game whose rows are always in use has none."""
         return ()
@@ -138,6 +133,8 @@ class CabinetProfile(Model):
     def boxes(self) -> Iterator[tuple[str, Box]]:
         for name, region in self.regions().items():
             yield name, region.box
+            if isinstance(region, Digits) and region.betting_box:
+                yield f"{name}.betting_box", region.betting_box
 
     def phase_by_lamps(self, lit: Iterable[str]) -> Phase | None:
         """Takes the options that are lit. Returns None where the profile has too few options to tell."""
@@ -154,9 +151,14 @@ class CabinetProfile(Model):
     @model_validator(mode="after")
     def _fits_the_screen(self) -> "CabinetProfile":
         width, height = self.screen.size
-        for name, (x, y, w, h) in self.boxes():
+        control_boxes = [(f"buttons.{name}", control.box) for name, control in self.controls().items()]
+        for name, (x, y, w, h) in (*self.boxes(), *control_boxes):
             if x + w > width or y + h > height:
                 raise InputError(f"{name}: the box [left, top, width, height] runs off the {width} by {height} screen")
+        for name, button in self.buttons.items():
+            # The bridge has always taken a place beyond the screen, for a button outside the game's window.
+            if button.click and button.channel is None and not holds((0, 0, width, height), button.click):
+                raise InputError(f"buttons.{name}.click: the place is off the {width} by {height} screen")
         card_width, card_height = self.screen.card
         if card_height < LOWEST_CARD or width * height > MOST_CARDS_TO_A_SCREEN * card_width * card_height:
             raise InputError("screen.card: too small to read; give a whole card's width and height")

@@ -10,18 +10,19 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from rig.cabinet.auditor import Auditor
-from rig.cabinet.checks import CabinetChecks, channels_of, check_picture
+from rig.cabinet.checks import CabinetChecks, check_picture
 from rig.cabinet.controls import Controls
 from rig.cabinet.files import load_cabinet_profile
 from rig.cabinet.frames import ScreenRereader, ScreenRetention
 from rig.cabinet.game import Game
 from rig.cabinet.kit import GameKit
 from rig.cabinet.observer import NeverSettled, Observer
-from rig.cabinet.panel import Panel
+from rig.cabinet.panel import Panel, check_reach
 from rig.cabinet.player import Player
 from rig.cabinet.profile import CabinetProfile
 from rig.cabinet.programme import Programme
 from rig.cabinet.wiring import Wiring, wiring_of
+from rig.devices.drivers import open_pointer_driver
 from rig.devices.frames import Camera
 from rig.devices.sas import SasLink
 from rig.errors import InputError
@@ -31,7 +32,7 @@ from rig.record.folder import RunFolder
 from rig.report.plots import randomness_plot
 from rig.report.write import Drawings, Section
 from rig.run.bench_checks import Check, check_wear
-from rig.run.devices import check_channels, hold_bench, report_check, require_disk, session_actuator, session_camera
+from rig.run.devices import hold_bench, report_check, require_disk, session_actuator, session_camera
 from rig.run.options import RunOptions
 from rig.run.requests import ReplayRequest, RunRequest, WatchRequest
 from rig.run.session import Session
@@ -109,16 +110,19 @@ class CabinetStation:
         """Opens the actuator and the SAS line. Every button is released at the end."""
         profile = session.profile
         with ExitStack() as stack:
-            actuator = stack.enter_context(session_actuator(session, wiring.actuator, wiring.wear))
+            if wiring.display:
+                actuator = stack.enter_context(closing(open_pointer_driver(wiring.display, profile.screen.size)))
+            else:
+                actuator = stack.enter_context(session_actuator(session, wiring.actuator, wiring.wear))
             sas = None
             if wiring.sas:
                 sas = stack.enter_context(closing(SasLink(wiring.sas, session.clock, partial(session.trouble, "sas"))))
-            check_channels(actuator, channels_of(profile))
+            check_reach(actuator, profile.buttons)
             observer = self.observer(
                 camera, session.reader, session.folder, session.record, profile=profile, latency=wiring.latency
             )
             may_cash_out = wiring.actuator.allow_cash_out
-            panel = Panel(actuator, profile, session.clock, session.record, observer.latency, may_cash_out)
+            panel = Panel(actuator, profile, session.clock, session.record, observer, may_cash_out)
             game = self.game(profile)
             controls = Controls(game, observer, panel, session.record)
             yield Player(game, controls, session.record, wiring.stacker, sas, session.options.credit_wait)

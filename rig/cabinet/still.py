@@ -1,5 +1,6 @@
 """A still: what two or more frames of one unchanged screen agree on, whatever the game."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,8 +12,11 @@ from rig.schema.amounts import essence, parse_shown
 from rig.schema.journal import Look
 from rig.schema.money import CENT, ZERO, tidy
 from rig.schema.reading import Reading
-from rig.schema.regions import BANNER, METERS, OPTIONS, CardRow, Meter, Words
+from rig.schema.regions import BANNER, METERS, OPTIONS, CardRow, Meter, Place, Words
 from rig.schema.result import Exhibit
+
+CONTROL_SLACK = 0.15
+"""How far apart two frames may put a button that is at rest, in card widths."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,14 @@ class Still:
     lit: frozenset[str]
     unlit: frozenset[str]
     """An option that is in neither set was not read, or is not in the profile."""
+    controls: Mapping[str, Place]
+    """The middle of each button that was looked for, and found at rest."""
     obscured: bool
     attract: bool
+
+    @property
+    def frame(self) -> str:
+        return self.looks[-1].frame
 
     def exhibits(self, *regions: str) -> tuple[Exhibit, ...]:
         """Returns the frames that show this still, pointing at the named regions."""
@@ -72,6 +82,16 @@ def _agreed_text(name: str, readings: Sequence[Reading], profile: CabinetProfile
     return agreed(essence(text) for text in texts if text is not None)
 
 
+def _resting_controls(readings: Sequence[Reading], profile: CabinetProfile) -> dict[str, Place]:
+    """A button that is still sliding into place would be missed by a press."""
+    slack = CONTROL_SLACK * profile.screen.card[0]
+    return {
+        name: place
+        for name, place in readings[-1].controls.items()
+        if all(name in reading.controls and math.dist(reading.controls[name], place) <= slack for reading in readings)
+    }
+
+
 def fuse(looks: Sequence[Look], profile: CabinetProfile) -> Still:
     """Takes one or more looks at an unchanged screen, and returns what they agree on."""
     readings = [look.reading for look in looks]
@@ -104,6 +124,7 @@ def fuse(looks: Sequence[Look], profile: CabinetProfile) -> Still:
         banner=texts.get(BANNER, ""),
         lit=frozenset(name for name, lit in options.items() if lit),
         unlit=frozenset(name for name, lit in options.items() if lit is False),
+        controls=_resting_controls(readings[-FRAMES_NEEDED:], profile),
         obscured=any(reading.obscured for reading in readings),
         attract=any(reading.attract for reading in readings),
     )
@@ -116,7 +137,10 @@ def gaps(still: Still, profile: CabinetProfile) -> list[str]:
         row, _, part = name.partition(".")
         if text is None and row in still.rows:
             missing.append(f"the {part} of {row}")
-    missing += [f"the {name} meter" for name in profile.meters.present() if getattr(still, name) is None]
+    for name in profile.meters.present():
+        blank = name != "credit" and still.texts.get(METERS + name) == ""
+        if getattr(still, name) is None and not blank:
+            missing.append(f"the {name} meter")
     missing += [f"the {name} option" for name in profile.options if name not in still.lit | still.unlit]
     if still.banner is None:
         missing.append("the banner")

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from rig.devices.frames import Frame
 from rig.judging.agreement import FRAMES_NEEDED
-from rig.schema.regions import Layout
-from rig.vision.motion import Motion
+from rig.schema.regions import Digits, ScreenLayout
+from rig.vision.motion import Motion, strokes_changed
 from rig.vision.screen_image import ScreenImage
 
 _ROUNDING = 1e-6
@@ -31,8 +31,14 @@ class State(Enum):
 
 
 class StillnessDetector:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: ScreenLayout) -> None:
         self._motion = Motion(layout)
+        digits = [region for region in layout.regions().values() if isinstance(region, Digits)]
+        self._figures = [box for region in digits for box in (region.box, region.betting_box) if box]
+        self._control_motion = None
+        if controls := layout.controls():
+            self._control_motion = Motion(layout, [control.box for control in controls.values()])
+        self._last_read: ScreenFrame | None = None
         self.state = State.NO_FRAME
         self.rest: ScreenFrame | None = None
         """The frame with which the screen last came to rest."""
@@ -63,6 +69,19 @@ class StillnessDetector:
     def mark_read(self) -> None:
         if self.state is State.UNREAD:
             self.state = State.READ
+            self._last_read = self.recent[0]
+
+    def controls_moved(self, least_seconds: float, unsteady: bool) -> bool:
+        """Whether a button may have come or gone since the screen was read, at least so long ago.
+
+        Buttons are looked for among art that may never rest, so their boxes have no say in whether the screen is still.
+        """
+        if not (self._control_motion and self._last_read and self.recent):
+            return False
+        then, now = self._last_read, self.recent[-1]
+        if now.frame.t - then.frame.t < least_seconds:
+            return False
+        return self._control_motion.changed(then.image.thumbnail, now.image.thumbnail, unsteady)
 
     def mark_unread(self) -> None:
         """The screen is to be read again, although it has not moved."""
@@ -77,7 +96,11 @@ class StillnessDetector:
 
     def differ(self, before: ScreenFrame, after: ScreenFrame, unsteady: bool) -> bool:
         """Whether any region that is read looks different in the two frames."""
-        return self._motion.changed(before.image.thumbnail, after.image.thumbnail, unsteady)
+        if self._motion.changed(before.image.thumbnail, after.image.thumbnail, unsteady):
+            return True
+        if not after.frame.lossless:
+            return False
+        return any(strokes_changed(before.image.part(box), after.image.part(box)) for box in self._figures)
 
     def rested(self) -> float:
         """Returns the seconds from the start of the rest to the latest frame."""

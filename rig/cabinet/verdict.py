@@ -88,7 +88,7 @@ def _withdraw_unsafe(notes: Notes, round: Round[Any]) -> None:
         if frames & pruned:
             notes.withdraw(breach, "frames just before or after it were pruned")
         elif frames & obscured:
-            notes.withdraw(breach, OBSCURED)
+            notes.withdraw(breach, OBSCURED, setting="screen.animated")
         elif round.unwatched:
             notes.withdraw(breach, "the camera was blind for a time, and play may have gone on")
 

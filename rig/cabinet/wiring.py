@@ -8,7 +8,7 @@ from rig.devices.camera import is_film
 from rig.devices.stacker import Stacker, open_stacker
 from rig.errors import InputError
 from rig.files.wear import load_wear, wear_file
-from rig.schema.bench import ActuatorSettings, Bench, SasSettings
+from rig.schema.bench import POINTER, ActuatorSettings, Bench, CameraSettings, SasSettings
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Wiring:
     """The least time from a press to the camera's picture of it."""
     wear: Path | None = None
     """The file that counts a relay board's operations."""
+    display: CameraSettings | None = None
+    """The captured display, for the pointer to click on."""
 
     @property
     def abilities(self) -> BenchAbilities:
@@ -37,6 +39,8 @@ def wiring_of(file: Path, bench: Bench) -> Wiring:
     stacker = None
     if bench.stacker:
         stacker = open_stacker(bench.stacker)
+    if bench.actuator.driver == POINTER:
+        return Wiring(bench.actuator, stacker, bench.sas, bench.camera.latency, display=bench.camera)
     wear = wear_file(file)
     load_wear(wear)  # A damaged count is refused now, and not when the run adds to it.
     return Wiring(bench.actuator, stacker, bench.sas, bench.camera.latency, wear)

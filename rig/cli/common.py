@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
@@ -125,8 +126,15 @@ def counting(title: str, items: Sequence[T]) -> Iterator[Iterator[T]]:
 
 @contextmanager
 def round_progress(total: int | None) -> Iterator[Callable[["Standing"], None]]:
+    verdicts: Counter[str] = Counter()
+
+    def show(standing: "Standing") -> None:
+        verdicts.update(round.verdict for round in standing.rounds[verdicts.total() :])
+        counts = f"{verdicts['pass']} passed, {verdicts['fail']} failed, {verdicts['inconclusive']} unjudged"
+        advance(len(standing.rounds), counts)
+
     with progress_bar("rounds", total) as advance:
-        yield lambda auditor: advance(len(auditor.rounds), f"{len(auditor.findings)} finding(s)")
+        yield show
 
 
 def conclude(result: "Result", folder: Path, as_json: bool) -> NoReturn:
@@ -136,14 +144,14 @@ def conclude(result: "Result", folder: Path, as_json: bool) -> NoReturn:
         told = result.model_dump(mode="json", exclude={"round_list", "hands"})
         print_json(told | {"folder": str(folder), "digest": digest})
     else:
-        _print_result(result)
+        _print_result(result, folder)
         if digest:
             console().print(f"Evidence digest: {digest}")
         console().print(f"Report: {folder / 'report.html'}")
     raise typer.Exit(result.exit_code)
 
 
-def _print_result(result: "Result") -> None:
+def _print_result(result: "Result", folder: Path) -> None:
     out = console()
     for finding in result.findings[:FINDINGS_PRINTED]:
         out.print(f"round {finding.round}  {finding.clause}  {finding.summary}")
@@ -152,6 +160,8 @@ def _print_result(result: "Result") -> None:
     inconclusive = [round for round in result.round_list if round.verdict == "inconclusive"]
     for round in inconclusive[:INCONCLUSIVE_PRINTED]:
         out.print(f"round {round.round}  inconclusive  {round.reasons[0]}")
+    for obstacle in result.obstacles:
+        out.print(obstacle.in_words(str(folder)))
     out.print(f"{result.verdict.upper().replace('-', ' ')}: {result.reason}", style=_STYLES[result.verdict])
     counts = ", ".join(f"{count} {name}" for name, count in result.rounds)
     if result.verdict == "rig-error":

@@ -14,7 +14,7 @@ from rig.console.live import LiveStation, News
 from rig.devices.clock import WallClock
 from rig.devices.ports import serve_port
 from rig.errors import InputError, RigError
-from rig.schema.bench import Bench, KeypadSettings
+from rig.schema.bench import POINTER, Bench, KeypadSettings
 from rig.stations import BenchFile
 from rig.table.keypad import KeypadDevice
 from rig.table.schema.events import Entry
@@ -83,7 +83,8 @@ class Run:
         return self.stations[0]
 
     def _start_bridge(self, root: Path, file: str, bench: Bench, profile: CabinetProfile) -> None:
-        if bench.camera.source == "screen" and any(button.click for button in profile.buttons.values()):
+        bridged = bench.camera.source == "screen" and bench.actuator and bench.actuator.driver != POINTER
+        if bridged and any(button.click for button in profile.buttons.values()):
             bridge = self._helpers.enter_context(_rig(["bridge", "--json", file], root))
             self._helpers.callback(bridge.terminate)
             # It says when it listens. If it cannot, another bridge may have the port already.

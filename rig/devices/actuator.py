@@ -10,6 +10,7 @@ from rig.devices.line import Line, Report, persist
 from rig.devices.protocol import Command, Message, Status
 from rig.devices.responder import Pulse
 from rig.errors import RigError
+from rig.schema.regions import Place
 
 REPLY_WAIT = 0.4
 ATTEMPTS = 10
@@ -34,6 +35,11 @@ class Actuator(Protocol):
     def press(self, pulses: Sequence[Pulse]) -> None: ...
 
     def hold(self, channel: int, held: bool) -> None: ...
+
+    def can_touch(self) -> bool: ...
+
+    def touch(self, place: Place, seconds: float) -> None:
+        """Takes a place in the pixels of the profile's screen."""
 
     def close(self) -> None:
         """Releases every line."""
@@ -131,7 +137,7 @@ class Link:
                 may_have_acted = self._sent
                 self._recover(error)
             # Anything else can be sent twice without harm.
-            if may_have_acted and command == Command.PRESS:
+            if may_have_acted and data and command in (Command.PRESS, Command.TOUCH):
                 raise Unconfirmed(f"{cause} during a press, which may or may not have happened")
         raise RigError(f"{self._line.name} keeps resetting or dropping out; check its power and its cable")
 
@@ -177,6 +183,14 @@ class SerialActuator(Link):
 
     def hold(self, channel: int, held: bool) -> None:
         self.command(Command.HOLD, bytes([channel, held]))
+
+    def can_touch(self) -> bool:
+        """A touch with no data is a bad argument to a device that knows the command."""
+        with self._heartbeat.turn():
+            return self._deliver(Command.TOUCH, b"")[0] == Status.BAD_ARGUMENT
+
+    def touch(self, place: Place, seconds: float) -> None:
+        self.command(Command.TOUCH, protocol.TOUCH.pack(*place, round(seconds * 1000)))
 
     def lamps(self) -> list[bool]:
         return [bool(lit) for lit in self.command(Command.LAMPS, b"")]

@@ -139,6 +139,11 @@ class ScreenCapture:
         except Exception as error:  # each of mss's back ends has its own errors
             raise RigError(f"cannot capture the screen {display or ''}: {error}") from error
 
+    @property
+    def area(self) -> tuple[int, int, int, int]:
+        """Left, top, width and height of what is captured, in the units in which the pointer moves."""
+        return self._area["left"], self._area["top"], self._area["width"], self._area["height"]
+
     def frame(self) -> Frame:
         self._clock.sleep(self._due - self._clock.now())
         t = self._clock.now()

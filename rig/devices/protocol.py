@@ -18,6 +18,8 @@ IDENTITY = struct.Struct("<BBHH")
 """Protocol version, number of channels, and in milliseconds the longest pulse and the longest silence."""
 PULSE = struct.Struct("<BHH")
 """Channel, delay and length in milliseconds."""
+TOUCH = struct.Struct("<HHH")
+"""Pixels from the screen's left and top, and the length in milliseconds."""
 
 
 class Command(IntEnum):
@@ -26,6 +28,7 @@ class Command(IntEnum):
     HOLD = 3
     RELEASE_ALL = 4
     LAMPS = 5
+    TOUCH = 6
     ENTRIES = 16
 
 

@@ -11,6 +11,7 @@ from rig.devices.line import Report, persist
 from rig.devices.responder import Pulse
 from rig.devices.signals import uninterrupted
 from rig.errors import InputError, RigError
+from rig.schema.regions import Place
 
 
 class Board(Protocol):
@@ -27,6 +28,12 @@ class Board(Protocol):
 class SelfTimed(Protocol):
     def flash(self, channel: int, seconds: float) -> None:
         """Returns once the board has let go, which it does even if the host dies."""
+
+
+@runtime_checkable
+class Touching(Protocol):
+    def touch(self, x: int, y: int) -> None:
+        """Taps the screen, in the pixels of the profile's `screen.size`, and returns once it has let go."""
 
 
 class _Edge(NamedTuple):
@@ -150,6 +157,19 @@ class RelayActuator:
         finally:
             if self._connected:
                 self._release({pulse.channel for pulse in pulses})
+
+    def can_touch(self) -> bool:
+        return isinstance(self._board, Touching)
+
+    def touch(self, place: Place, seconds: float) -> None:
+        """The board times the tap. Raises as `press` does."""
+        assert isinstance(self._board, Touching)
+        try:
+            self._call(self._board.touch, *place)
+        except RigError as error:
+            with uninterrupted():
+                self._recover(error)
+            raise Unconfirmed(f"{error}, during a touch that may or may not have happened") from error
 
     def hold(self, channel: int, held: bool) -> None:
         try:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from rig.devices import protocol
 from rig.devices.protocol import Command, Message, Status
+from rig.schema.regions import Place
 
 LONGEST_PULSE_MS = 2000
 QUIET_MS = 2000
@@ -40,10 +41,18 @@ def _reply(message: Message, data: bytes) -> bytes:
 
 
 class Responder:
-    def __init__(self, switches: Switches, name: str, lamps: Callable[[], Sequence[bool]] = tuple) -> None:
+    def __init__(
+        self,
+        switches: Switches,
+        name: str,
+        lamps: Callable[[], Sequence[bool]] = tuple,
+        touch: Callable[[Place], None] | None = None,
+    ) -> None:
+        """`touch` is for a device with a finger on the screen."""
         self._switches = switches
         self._name = name
         self._lamps = lamps
+        self._touch_screen = touch
         self._decoder = protocol.Decoder()
         self._held: set[int] = set()
         self._last_sequence: int | None = None
@@ -111,6 +120,17 @@ class Responder:
         self._switches.hold(channel, bool(held))
         return Status.OK
 
+    def _touch(self, data: bytes) -> Status:
+        if self._touch_screen is None:
+            return Status.UNKNOWN_COMMAND
+        if len(data) != protocol.TOUCH.size:
+            return Status.BAD_ARGUMENT
+        x, y, length_ms = protocol.TOUCH.unpack(data)
+        if not 0 < length_ms <= LONGEST_PULSE_MS:
+            return Status.BAD_ARGUMENT
+        self._touch_screen((x, y))
+        return Status.OK
+
     def _act(self, message: Message) -> bytes:
         if message.command == Command.HELLO:
             self._greeted = True
@@ -129,4 +149,6 @@ class Responder:
             return bytes([self._press(message.data)])
         if message.command == Command.HOLD:
             return bytes([self._hold(message.data)])
+        if message.command == Command.TOUCH:
+            return bytes([self._touch(message.data)])
         return bytes([Status.UNKNOWN_COMMAND])

@@ -69,6 +69,12 @@ class Cabinet:
             self._presses.sort(key=lambda press: press[0])
             self._catch_up(now)
 
+    def touch(self, button: str) -> None:
+        with self._lock:
+            self._catch_up(self._clock.now())
+            self._presses.insert(0, (self._clock.now(), button))
+            self._catch_up(self._clock.now())
+
     def hold(self, channel: int, held: bool) -> None:
         line = WIRING[channel]
         with self._lock:

@@ -10,7 +10,7 @@ from rig.devices.clock import Clock
 from rig.devices.frames import Frame
 from rig.devices.responder import Responder
 from rig.emulator import faults
-from rig.emulator.cabinet import Cabinet, read_memory
+from rig.emulator.cabinet import WIRING, Cabinet, read_memory
 from rig.emulator.game import Game
 from rig.emulator.optics import Optics
 from rig.emulator.sas import SasPort
@@ -19,6 +19,7 @@ from rig.emulator.skins import SKINS
 from rig.emulator.state import View
 from rig.errors import InputError
 from rig.pixels import Image
+from rig.schema.regions import Place, holds
 
 FRAME_RATE = 10
 DEFAULT_SKINS = {"sd-blackjack": "classic", "surrender-deluxe": "neon"}
@@ -62,7 +63,7 @@ class Emulator:
         if self.skin not in SKINS:
             raise InputError(f"unknown skin {skin!r}; the skins are {', '.join(SKINS)}")
         self.cabinet = Cabinet(_start_game(game, seed, fault, memory_file), clock, memory_file, attract)
-        self.responder = Responder(self.cabinet, "vlt-rig emulator")
+        self.responder = Responder(self.cabinet, "vlt-rig emulator", touch=self.touch)
         self.sas = SasPort(self.cabinet)
         self.screen = Screen(SKINS[self.skin], card_folder)
         self.optics = Optics(self.screen.skin.size, seed)
@@ -71,6 +72,12 @@ class Emulator:
     def profile_text(self) -> str:
         layout = resources.files("rig.emulator").joinpath(f"profiles/{self.skin}.toml").read_text("utf-8")
         return f'{layout}\n[rules]\nbase = "{self.game}"\nnatural_pays = "{NATURAL_PAYS[self.game]}"\n'
+
+    def touch(self, place: Place) -> None:
+        """Presses the button that is drawn there, if there is one."""
+        for name, (_, box) in self.screen.skin.options.items():
+            if name in WIRING and holds(box, place):
+                self.cabinet.touch(name)
 
     def jpeg(self) -> bytes:
         view = self.cabinet.view()

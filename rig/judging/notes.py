@@ -47,6 +47,10 @@ class Doubt:
     reason: str
     topic: str | None = None
     """None where it touches the whole round."""
+    setting: str | None = field(default=None, compare=False)
+    """The profile's key that may be at fault."""
+    frame: str | None = field(default=None, compare=False)
+    """One that shows the trouble, if the round's last does not."""
 
 
 @dataclass(frozen=True)
@@ -74,10 +78,10 @@ class Notes:
                 return
         self.breaches.append(breach)
 
-    def doubt(self, reason: str, cause: Cause = Cause.UNREAD, topic: str | None = None) -> None:
-        doubt = Doubt(cause, reason, topic)
-        if doubt not in self.doubts:
-            self.doubts.append(doubt)
+    def doubt(
+        self, reason: str, cause: Cause = Cause.UNREAD, topic: str | None = None, setting: str | None = None
+    ) -> None:
+        self.add(Doubt(cause, reason, topic, setting))
 
     def remark(self, message: str, topic: str | None = None) -> None:
         remark = Remark(message, topic)
@@ -88,14 +92,15 @@ class Notes:
         if isinstance(note, Breach):
             self.fail(note)
         elif isinstance(note, Doubt):
-            self.doubt(note.reason, note.cause, note.topic)
+            if note not in self.doubts:
+                self.doubts.append(note)
         else:
             self.remark(note.message, note.topic)
 
-    def withdraw(self, breach: Breach, reason: str, cause: Cause = Cause.UNREAD) -> None:
+    def withdraw(self, breach: Breach, reason: str, cause: Cause = Cause.UNREAD, setting: str | None = None) -> None:
         """Turn a breach into a doubt, since there is an innocent explanation."""
         self.breaches.remove(breach)
-        self.doubt(f"{reason} (otherwise: {breach.summary})", cause)
+        self.doubt(f"{reason} (otherwise: {breach.summary})", cause, setting=setting)
 
     def extend(self, other: "Notes") -> None:
         notes: list[Breach | Doubt | Remark] = [*other.breaches, *other.doubts, *other.remarks]

@@ -7,12 +7,14 @@ from typing import Literal
 
 from rig.judging.clauses import Clause
 from rig.judging.notes import Breach, Cause, Notes
+from rig.judging.obstacles import recurring
 from rig.schema.journal import NO_END, End, Ending, Pruned, Response, Resume, Stamp, Timed, Trouble
 from rig.schema.result import (
     Advisory,
     ClauseResult,
     Counts,
     Finding,
+    Obstacle,
     ResponseTime,
     Result,
     RoundResult,
@@ -36,7 +38,11 @@ def with_notes(round: RoundResult, notes: Notes) -> RoundResult:
         verdict = "fail"
     elif notes.doubts and verdict == "pass":
         verdict = "inconclusive"
-    return round.model_copy(update={"verdict": verdict, "reasons": (*round.reasons, *notes.reasons)})
+    obstacles = [
+        Obstacle(reason=doubt.reason, setting=doubt.setting, frame=doubt.frame or round.frame) for doubt in notes.doubts
+    ]
+    added = {"reasons": (*round.reasons, *notes.reasons), "obstacles": (*round.obstacles, *obstacles)}
+    return round.model_copy(update={"verdict": verdict, **added})
 
 
 class Scoreboard:
@@ -216,5 +222,6 @@ class Scoreboard:
             pruned_frames=self._pruned,
             troubles=tuple(self._troubles),
             response=response_time(self._delays),
+            obstacles=recurring(self.rounds),
             round_list=tuple(self.rounds),
         )

@@ -1,5 +1,6 @@
 """Opens a bench's devices for a session, so that their troubles go into its journal."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import partial
@@ -17,14 +18,16 @@ from rig.files.wear import add_wear
 from rig.run.bench_checks import Check, check_disk
 from rig.run.session import Session
 from rig.run.station import StationBench
-from rig.schema.bench import ActuatorSettings, CameraSettings
+from rig.schema.bench import POINTER, ActuatorSettings, CameraSettings
 
 
 def hold_bench(at: StationBench[Any]) -> AbstractContextManager[None]:
     """Locks a station's part of a bench file, and its local devices. Entering raises RigError if they are in use."""
     bench = at.bench
     names = [f"{at.file.resolve()} {at.station.kind}"]
-    names += [device.port for device in (bench.actuator, bench.sas, bench.keypad) if device]
+    names += [device.port for device in (bench.actuator, bench.sas, bench.keypad) if device and device.port]
+    if bench.actuator and bench.actuator.driver == POINTER:
+        names.append(f"the pointer of {bench.camera.display or os.environ.get('DISPLAY', 'this desktop')}")
     if bench.camera.source.startswith(("usb:", "/dev/")):
         names.append(public_name(bench.camera.source))
     return locked(names)

@@ -9,6 +9,7 @@ from rig.devices.clock import Clock, Shifted
 from rig.devices.frames import Camera, EndOfVideo, FilmCutShort, Frame
 from rig.devices.signals import uninterrupted
 from rig.errors import InputError, RigError
+from rig.judging.obstacles import Herald
 from rig.record.budget import DiskBudget
 from rig.record.folder import RunFolder, attachment_name, claim_folder
 from rig.record.journal import read_events
@@ -73,6 +74,7 @@ class Session(Generic[P, R, A]):
         self.earlier = earlier
         self.clock = clock
         self._t = 0.0
+        self._herald = Herald()
 
         now = make_start(station, options)
         self.start = now
@@ -136,6 +138,8 @@ class Session(Generic[P, R, A]):
 
     def _tell(self, event: Timed) -> None:
         self.options.progress(self.auditor)
+        for obstacle in self._herald.news(self.auditor.rounds):
+            self.options.warn(obstacle.in_words(str(self.folder.path)))
         if self.options.remote:
             self.options.remote.tell_event(event, self.auditor)
 

@@ -15,6 +15,8 @@ Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]
 """Top left, top right, bottom right, bottom left."""
 
+POINTER = "pointer"
+"""The driver that clicks on the display that the camera captures."""
 LEAST_SIZE = 10 * 10**6
 _SIZE = re.compile(r"(?P<number>\d{1,12}(?:[.,]\d{1,2})?) *(?P<unit>[MGT]i?)B?", re.IGNORECASE)
 _BYTES = {"M": 10**6, "G": 10**9, "T": 10**12, "MI": 2**20, "GI": 2**30, "TI": 2**40}
@@ -88,7 +90,8 @@ class CameraSettings(Model):
 
 
 class ActuatorSettings(Model):
-    port: str = Field(min_length=1)
+    port: str = ""
+    """Every driver but the pointer needs one."""
     driver: str = "rig"
     baud: int | None = Field(default=None, ge=300, le=4_000_000)
     options: dict[str, Any] = {}
@@ -99,6 +102,10 @@ class ActuatorSettings(Model):
 
     @model_validator(mode="after")
     def _fits_the_driver(self) -> "ActuatorSettings":
+        if self.driver != POINTER and not self.port:
+            raise InputError(f'`port` is missing; only driver = "{POINTER}" does without one')
+        if self.driver == POINTER and (self.port or self.baud or self.options or self.active_low):
+            raise InputError("the pointer takes no `port`, `baud`, `options` or `active_low`")
         if self.driver == "rig" and (self.options or self.active_low):
             raise InputError("the rig's own firmware takes no `options`, and has an image of its own for active-low")
         return self
@@ -143,3 +150,15 @@ class Bench(Model):
     """People may put money in while the rig plays, so a rise of the credits between rounds needs no other cause."""
     table: "Bench | None" = None
     """A poker table beside the cabinet."""
+
+    @model_validator(mode="after")
+    def _pointer_has_a_display(self) -> "Bench":
+        if not self.actuator or self.actuator.driver != POINTER:
+            return self
+        if self.camera.source != "screen":
+            raise InputError(
+                'actuator.driver: the pointer clicks on a captured display, so camera.source must be "screen"'
+            )
+        if self.camera.corners != "full":
+            raise InputError("camera.corners: with the pointer, choose the game's window with camera.region instead")
+        return self

@@ -6,7 +6,7 @@ from rig.schema.base import Model
 from rig.schema.bench import Quad
 from rig.schema.cards import UNREAD
 from rig.schema.format1_readings import migrate_reading
-from rig.schema.regions import ATTRACT
+from rig.schema.regions import ATTRACT, Place
 
 
 class CardReading(Model):
@@ -48,6 +48,8 @@ class Reading(Model):
     rows: dict[str, RowReading]
     texts: dict[str, TextReading]
     lamps: dict[str, LampReading]
+    controls: dict[str, Place] = {}
+    """The middle of each button that was looked for and found."""
 
     _from_format_1 = model_validator(mode="before")(migrate_reading)
 

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, StrictBool, model_serializer, model_validator
 
 from rig.errors import InputError
-from rig.schema.base import Model
+from rig.schema.base import Model, without_unused
 from rig.schema.money import Unit
 
 Side = Annotated[int, Field(ge=4, le=8192)]
 Offset = Annotated[int, Field(ge=0, le=8192)]
 Box = tuple[Offset, Offset, Side, Side]
 """Left, top, width and height, in the pixels of `screen.size`."""
+Place = tuple[int, int]
+"""From the left and from the top, in pixels."""
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Seconds = Annotated[float, Field(ge=0, le=600)]
 Direction = Literal["right", "left", "down", "up"]
@@ -22,6 +24,11 @@ Direction = Literal["right", "left", "down", "up"]
 METERS, OPTIONS = "meters.", "options."
 """How the names of the meters and of the options' lamps begin."""
 CREDIT, BANNER, ATTRACT = "meters.credit", "banner", "attract"
+
+
+def holds(box: Box, place: Place) -> bool:
+    left, top, width, height = box
+    return left <= place[0] < left + width and top <= place[1] < top + height
 
 
 class Extent(Protocol):
@@ -73,6 +80,12 @@ class Meter(Model):
     blank_is_zero: StrictBool = False
     keeps_last: StrictBool = False
     """For a "last win" meter, which a round that pays nothing leaves as it was."""
+    betting_box: Box | None = None
+    """Where it is while no card is on the table, on a machine with a separate betting screen."""
+
+    @model_serializer(mode="wrap")
+    def _as_stored(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return without_unused(serialize(self), "betting_box")
 
 
 @dataclass(frozen=True)
@@ -90,6 +103,8 @@ class Digits:
     box: Box
     row: str | None = None
     """The row that it belongs to. It is read only while that row is in use."""
+    betting_box: Box | None = None
+    """Where it is instead while no row has a card."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +121,15 @@ class LampRegion:
     @property
     def box(self) -> Box:
         return self.lamp.box
+
+
+@dataclass(frozen=True)
+class Control:
+    """A button that is looked for within a box, by its words or by its picture as a data URL."""
+
+    box: Box
+    text: str | None = None
+    picture: str | None = None
 
 
 Region = CardRow | Digits | Words | LampRegion
@@ -125,6 +149,8 @@ class ScreenLayout(Layout, Protocol):
 
     def regions(self) -> Mapping[str, Region]:
         """Every region by its name. One of them is `CREDIT`."""
+
+    def controls(self) -> Mapping[str, Control]: ...
 
     def arrangements(self) -> tuple[Arrangement, ...]:
         """The alternative ways in which rows share the screen, the usual one first.

@@ -42,12 +42,35 @@ class Advisory(Model):
     message: str
 
 
+class Obstacle(Model):
+    """Why a round was not judged."""
+
+    reason: str
+    setting: str | None = None
+    """The profile's key that may be at fault."""
+    frame: str | None = None
+
+
+class RecurringObstacle(Obstacle):
+    rounds: int
+
+    def in_words(self, folder: str) -> str:
+        """Takes the run's folder, so that the frame can be opened."""
+        words = f"{self.rounds} rounds went unjudged for one reason: {self.reason}."
+        if self.frame:
+            words += f" See {folder}/{self.frame}."
+        if self.setting:
+            words += f" Check `{self.setting}` in the profile."
+        return words
+
+
 class RoundResult(Model):
     round: int
     name: str = ""
     t: float
     verdict: Literal["pass", "fail", "inconclusive"]
     reasons: tuple[str, ...] = ()
+    obstacles: tuple[Obstacle, ...] = ()
     stacked: bool = False
     bet: StoredAmount | None = None
     opening: StoredAmount | None = None
@@ -142,6 +165,7 @@ class Result(Model):
     pruned_frames: int = 0
     troubles: tuple[Trouble, ...] = ()
     response: ResponseTime | None = None
+    obstacles: tuple[RecurringObstacle, ...] = ()
     procedure: tuple[Practice, ...] = ()
     round_list: tuple[RoundResult, ...]
     hands: tuple[SerializeAsAny[RoundDetail], ...] = ()

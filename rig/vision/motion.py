@@ -60,11 +60,19 @@ def digits_changed(before: Image, after: Image) -> bool:
     return bool(np.count_nonzero(apart > DIGIT_CHANGE) >= DIGIT_PIXELS)
 
 
+def strokes_changed(before: Image, after: Image) -> bool:
+    """Takes two crops from a screen capture, which has no noise, and sees a change in even the smallest type."""
+    return bool(np.count_nonzero(brightest(cv2.absdiff(before, after)) > DIGIT_CHANGE) >= DIGIT_PIXELS)
+
+
 class Motion:
     """Looks only at the regions that are read, so that decoration elsewhere may move."""
 
-    def __init__(self, profile: Layout) -> None:
-        self._watched = _mask(profile, (box for _, box in profile.boxes()))
+    def __init__(self, profile: Layout, boxes: Iterable[Box] | None = None) -> None:
+        """Takes the boxes to look at, if they are not the layout's regions."""
+        if boxes is None:
+            boxes = [box for _, box in profile.boxes()]
+        self._watched = _mask(profile, boxes)
 
     def changed(self, before: Image, after: Image, unsteady: bool = False) -> bool:
         """Takes two thumbnails, and returns whether any region differs. Pass `unsteady` for a camera that moves."""
@@ -79,9 +87,11 @@ class Motion:
 class Clarity:
     """Learns the parts of the screen that never change. A patch that differs there is a hand or glare."""
 
-    def __init__(self, profile: Layout) -> None:
+    def __init__(self, profile: Layout, controls: Iterable[Box] = ()) -> None:
+        """`controls` are the boxes in which buttons come and go."""
         boxes = [box for _, box in profile.boxes()]
-        self._fixed = ~(_mask(profile, boxes, _REGION_MARGIN) | _mask(profile, profile.screen.animated))[::2, ::2]
+        moving = _mask(profile, [*profile.screen.animated, *controls])
+        self._fixed = ~(_mask(profile, boxes, _REGION_MARGIN) | moving)[::2, ::2]
         self._beside = _mask(profile, boxes, _BESIDE_MARGIN)[::2, ::2]
         self._history: deque[Image] = deque(maxlen=61)
         self._usual: Image | None = None

@@ -40,11 +40,13 @@ class Reuse(Generic[T]):
     `gist` says which answers count as one, and gives None for an answer that is not worth keeping.
     """
 
-    def __init__(self, read: Callable[[Image], T], gist: Callable[[T], object], times: int) -> None:
+    def __init__(
+        self, read: Callable[[Image], T], gist: Callable[[T], object], times: int, remembered: int = REMEMBERED
+    ) -> None:
         self._read = read
         self._gist = gist
         self._times = times
-        self._seen: deque[_Seen[T]] = deque(maxlen=REMEMBERED)
+        self._seen: deque[_Seen[T]] = deque(maxlen=remembered)
 
     def __call__(self, field: Image) -> T:
         thumbnail = _thumbnail(field)

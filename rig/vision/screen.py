@@ -1,6 +1,6 @@
 """Reads a whole screen as its profile lays it out. It is told nothing of what to expect."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from rig.schema.reading import CardReading, Reading, RowReading, TextReading
 from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, Lamp, LampRegion, Region, ScreenLayout, card_rows
 from rig.vision.aim import Aim
 from rig.vision.arrangement import rows_in_use
+from rig.vision.controls import ControlFinder
 from rig.vision.fingerprint import fingerprint
 from rig.vision.indices import Recognizer
 from rig.vision.lamps import crop, read_lamp
@@ -47,6 +48,12 @@ def _lamp_field(image: ScreenImage, lamp: Lamp) -> Image:
     return image.part(lamp.box)
 
 
+def _box_in_use(region: Region, rows: Mapping[str, RowReading]) -> Box:
+    if isinstance(region, Digits) and region.betting_box and not any(row.cards for row in rows.values()):
+        return region.betting_box
+    return region.box
+
+
 def _may_be_glare(field: Image) -> bool:
     return bool(np.mean(field[::2, ::2].min(axis=2) > GLARE_LEVEL) > GLARE_SHARE)
 
@@ -70,13 +77,14 @@ class ScreenReader:
         self.aim = Aim(corners, profile)
         self.recognizer, self._meters = Recognizer(models), MeterReader(models)
         self._text_readers = {name: self._text_reader(region) for name, region in self._regions.items()}
+        self._controls = ControlFinder(profile.controls())
         self._taught: Taught | None = None
         if profile.taught:
             self._taught = load_taught(Path(profile.taught), profile)
         # Nothing comes between a screen and its capture, so only a camera's view is watched for obstructions.
         self._clarity: Clarity | None = None
         if corners != "full":
-            self._clarity = Clarity(profile)
+            self._clarity = Clarity(profile, [control.box for control in profile.controls().values()])
 
     def _text_reader(self, region: Region) -> Callable[[Image], TextReading]:
         if isinstance(region, Digits):
@@ -137,8 +145,9 @@ class ScreenReader:
             if isinstance(region, LampRegion):
                 lamps[name] = read_lamp(crop(screen, region.box), region.lamp, read)
             else:
-                texts[name] = self._field(screen, region.box, read)
-        reading = Reading(corners=as_quad(self.aim.corners), rows=rows, texts=texts, lamps=lamps)
+                texts[name] = self._field(screen, _box_in_use(region, rows), read)
+        controls = self._controls.find(screen)
+        reading = Reading(corners=as_quad(self.aim.corners), rows=rows, texts=texts, lamps=lamps, controls=controls)
         in_game = bool(texts[CREDIT].text) and not reading.attract
         obscured = self._obscured(screen, in_game)
         if in_game and all(lamps[name].lit is not None for name in self._options):

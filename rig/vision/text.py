@@ -18,23 +18,31 @@ from rig.vision.weights import Net
 
 MODEL = "PP-OCRv6_rec_small.onnx"
 """The thresholds here and in `meters` were measured on this one."""
+DETECTOR = "PP-OCRv6_det_small.onnx"
 SURE = 0.6
 """For the least certain character of a line. A phrase must also match the profile's wording."""
 SURE_DIGIT = 0.95
 SURE_LINE = 0.85
 """For the mean over a line of a page."""
 _LINE_HEIGHT = 48
+_MOST_SEARCHED = 400_000
+"""Pixels. A larger area is shrunk to this before its lines are looked for, since the time goes with the area."""
+_DETECTOR_STRIDE = 32
+_IN_A_LINE = 0.3
+_LOWEST_LINE = 8
+_LINE_MARGIN = 0.75
+"""The detector marks only the core of a line. This much of the core's height is added on each side."""
 _STRONG_EDGE, _FAINT_EDGE = 28, 18
 """In grey levels."""
 _LEAST_INK = 12
 """A field with fewer pixels of strong edge is blank."""
 
 
-def _model() -> Path:
+def _model(name: str = MODEL) -> Path:
     package = find_spec("rapidocr")
-    if package and package.origin and (model := Path(package.origin).parent / "models" / MODEL).is_file():
+    if package and package.origin and (model := Path(package.origin).parent / "models" / name).is_file():
         return model
-    raise RigError(f"rapidocr's recognition model, {MODEL}, is missing; reinstall vlt-rig to get the right rapidocr")
+    raise RigError(f"rapidocr's model {name} is missing; reinstall vlt-rig to get the right rapidocr")
 
 
 @cache
@@ -89,6 +97,15 @@ def symbols_of(columns: Array) -> list[tuple[str, float]]:
     return [(alphabet[symbol], float(max(chance for _, chance in run))) for symbol, run in runs if symbol]
 
 
+def placed_symbols(line: Image) -> list[tuple[str, float]]:
+    """Takes the crop of one line. Returns each character but the spaces, and how far it is from the left."""
+    _, alphabet = load()
+    best = columns_of(line).argmax(axis=1)
+    firsts = np.flatnonzero(np.diff(best, prepend=0))
+    symbols = [(alphabet[best[column]], (column + 0.5) * line.shape[1] / len(best)) for column in firsts]
+    return [(symbol, float(x)) for symbol, x in symbols if symbol.strip()]
+
+
 def read_line(field: Image) -> TextReading:
     """Takes the crop of a field, and returns its one line of words."""
     ink = inked(field)
@@ -112,6 +129,28 @@ def read_message(field: Image) -> TextReading:
     if any(reading.text is None for reading in readings):
         return TextReading(text=None, confidence=confidence, nearest=text)
     return TextReading(text=text, confidence=confidence)
+
+
+@cache
+def _detector() -> Net:
+    return Net(_model(DETECTOR))
+
+
+def detect_lines(area: Image) -> list[tuple[int, int, int, int]]:
+    """Returns the box of each level line of text. Unlike rapidocr's own search, it never enlarges a small area."""
+    size = np.array(area.shape[1::-1])
+    shrink = min(1.0, float(np.sqrt(_MOST_SEARCHED / size.prod())))
+    searched = np.ceil(size * shrink / _DETECTOR_STRIDE).astype(int) * _DETECTOR_STRIDE
+    scaled = cv2.resize(area, searched.tolist(), interpolation=cv2.INTER_AREA).astype(np.float32) / 127.5 - 1
+    cores = _detector()(scaled.transpose(2, 0, 1)[None])[0][0, 0] > _IN_A_LINE
+    boxes = []
+    for core in cv2.connectedComponentsWithStats(cores.astype(np.uint8))[2][1:]:
+        corner, extent = core[:2] * size / searched, core[2:4] * size / searched
+        margin = _LINE_MARGIN * extent.min()
+        start, end = np.clip([corner - margin, corner + extent + margin], 0, size).round().astype(int)
+        if min(end - start) >= _LOWEST_LINE:
+            boxes.append((int(start[0]), int(start[1]), int(end[0] - start[0]), int(end[1] - start[1])))
+    return boxes
 
 
 @cache

@@ -15,6 +15,7 @@ from rig.games.blackjack.sightings import new_cards
 from rig.games.blackjack.view import Seat, View
 from rig.judging.cards import listed
 from rig.judging.notes import Breach, Cause
+from rig.schema.regions import holds
 
 Explain = Callable[[Round[View], Mapping[str, Action]], Sequence[Course]]
 ONE_OF_EACH_VALUE = "A23456789T"
@@ -30,12 +31,13 @@ def _is_sound(course: Course) -> bool:
 
 
 def _pressed_by_its_word(profile: Profile, action: Action) -> bool:
+    if profile.buttons[action].sought and profile.buttons[action].channel is None:
+        return True
     lamp = profile.options.get(action)
     click = profile.buttons[action].click
     if not (lamp and lamp.text and click):
         return False
-    left, top, width, height = lamp.box
-    return left <= click[0] < left + width and top <= click[1] < top + height
+    return holds(lamp.box, click)
 
 
 def crossed_wires(round: Round[View], profile: Profile, habits: Collection[str], explain: Explain) -> Iterator[Course]:

@@ -82,13 +82,15 @@ class Explainer:
     def _unreadable(self) -> Doubt | None:
         views = self.evidence.views
         if not views:
-            return Doubt(Cause.UNREAD, END_UNSEEN)
+            return Doubt(Cause.UNREAD, END_UNSEEN, setting="timing.still")
         for view in views:
             if seat := unread_seat(view):
-                return Doubt(Cause.UNREAD, f"a card in {seat.region} was not read")
+                reason = f"a card in {seat.region} was not read"
+                return Doubt(Cause.UNREAD, reason, setting=f"{seat.region}.box", frame=view.still.frame)
         first = views[0]
         if len(first.player_cards) < 2 or not first.dealer.named:
-            return Doubt(Cause.UNREAD, f"the first screen of the round lacks cards: {first.description}")
+            reason = f"the first screen of the round lacks cards: {first.description}"
+            return Doubt(Cause.UNREAD, reason, setting="screen.card", frame=first.still.frame)
         if not (first.fresh_deal or self._round.before or self._round.dealt_by_rig):
             return Doubt(Cause.UNREAD, "the round was joined after its first decision")
         return None
@@ -144,7 +146,7 @@ class Explainer:
             and not self.evidence.shows_result(self.profile)
             and not (before and changed_card(before, leg.scene))
         ):
-            course = self._broken(Doubt(Cause.UNREAD, END_UNSEEN))
+            course = self._broken(Doubt(Cause.UNREAD, END_UNSEEN, setting="timing.still"))
         else:
             course = self._broken(Diagnosis(table, before, leg.scene, dead_end.nearest, self._round.stacked).cause())
         if dead_end.leg_index:

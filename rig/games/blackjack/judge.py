@@ -133,7 +133,7 @@ class Judge:
     def _why_unfinished(self) -> Breach | Doubt | None:
         """Why the game cannot be settled, if it cannot."""
         if not self.evidence.finished:
-            return self._lost_round() or Doubt(Cause.UNREAD, END_UNSEEN)
+            return self._lost_round() or Doubt(Cause.UNREAD, END_UNSEEN, setting="timing.still")
         rules = self.profile.rules
         last = self.evidence.views[-1]
         player = self._players_hands
@@ -141,9 +141,13 @@ class Judge:
         hole_card_due = len(self.dealers_hand) < 2 and dealer.hole_card_decides(rules, player, self.table.up, choices)
         card_due = hands.is_live(rules, player, choices) and hands.dealer_draws(rules, self.dealers_hand)
         if (hole_card_due or card_due) and not self.evidence.shows_result(self.profile):
-            return Doubt(Cause.UNREAD, END_UNSEEN)
+            return Doubt(Cause.UNREAD, END_UNSEEN, setting="timing.still")
         if len(last.dealer.faces) > 1 and BACK in last.dealer.cards:
-            return Doubt(Cause.UNREAD, "something that looks like the back of a card lies on the dealer's hand")
+            return Doubt(
+                Cause.UNREAD,
+                "something that looks like the back of a card lies on the dealer's hand",
+                setting="dealer.box",
+            )
         if card_due and not hole_card_due and not last.dealer.clear:
             return Doubt(Cause.UNREAD, "a card in dealer may be covered, and the dealer had to draw")
         if hole_card_due and not last.dealer.clear:

@@ -15,7 +15,7 @@ from rig.games.blackjack.search import placing
 from rig.games.blackjack.timeline import Entry
 from rig.games.blackjack.view import View
 from rig.judging.cards import listed
-from rig.judging.notes import Breach
+from rig.judging.notes import Breach, Cause, Doubt
 from rig.schema.amounts import ShownAmount
 from rig.schema.money import CENT, show
 
@@ -229,8 +229,9 @@ def _all_were_read(
     doubts = len(course.notes.doubts)
     read = {message.region for message in messages if message.text is not None}
     for region in sorted({message.region for message in messages} - read):
-        course.notes.doubt(f"the {region} was not read")
+        course.notes.doubt(f"the {region} was not read", setting=region)
     for region, message in last_words.items():
         if statements(message.text or "", profile) is None:
-            course.notes.doubt(f"the {region} reads {message.text!r}, which is not among the profile's phrases")
+            reason = f"the {region} reads {message.text!r}, which is not among the profile's phrases"
+            course.notes.add(Doubt(Cause.UNREAD, reason, setting="phrases", frame=message.view.still.frame))
     return len(course.notes.doubts) == doubts

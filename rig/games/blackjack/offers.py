@@ -17,7 +17,7 @@ from rig.games.blackjack.settings import ACTIONS, Action
 from rig.games.blackjack.timeline import Shown
 from rig.games.blackjack.view import View
 from rig.judging.cards import listed
-from rig.judging.notes import Breach, Cause, Notes
+from rig.judging.notes import Breach, Cause, Doubt, Notes
 from rig.schema.journal import Glimpse
 from rig.schema.money import ZERO, show
 from rig.schema.result import Exhibit
@@ -107,7 +107,8 @@ class Offers:
             elif option in still.unlit and not bar and option in PLAYS:
                 self._check_withheld(position, view, option, regions)
             elif option not in still.lit | still.unlit and option not in ("stand", "decline"):
-                self.notes.doubt(f"the {option} option was not read")
+                reason = f"the {option} option was not read"
+                self.notes.add(Doubt(Cause.UNREAD, reason, setting=f"options.{option}", frame=still.frame))
 
     def _check_way_to_refuse(self, position: Position, view: View, regions: Sequence[str]) -> None:
         still = view.still
@@ -182,7 +183,10 @@ class Offers:
         for (offer, asked), (later, answered) in pairwise(decisions):
             beside_plays = asked.stage is Stage.INSURANCE and offer.still.lit >= {"hit", "stand"}
             if beside_plays and answered.actions == ("decline",) and later.cards == offer.cards:
-                self.notes.doubt("the offer of insurance went dark untaken, and the profile has no `decline` option")
+                self.notes.doubt(
+                    "the offer of insurance went dark untaken, and the profile has no `decline` option",
+                    setting="options.decline",
+                )
 
     def _after_the_deal(self, round: Round[View], first_cards: Sequence[str], first: View) -> Spot:
         bet = self.table.bet

@@ -96,7 +96,9 @@ def _check_buttons(scripted: ScriptedRound, profile: Profile) -> None:
     for name in needed:
         if name and name != "decline" and name not in profile.buttons:
             raise InputError(f"it needs a `{name}` button, and the profile has none")
-    adjustable = "bet" in profile.buttons or any(button.changes_bet for button in profile.buttons.values())
+    adjustable = "bet" in profile.buttons or any(
+        button.changes_bet or button.sets_bet for button in profile.buttons.values()
+    )
     if (
         scripted.bet
         and profile.habits.fixed_bet not in (None, scripted.bet)
@@ -137,7 +139,7 @@ def check_script(script: Script, source: str, profile: Profile, can_stack: bool,
 def check_playable(profile: Profile, may_cash_out: bool) -> None:
     if not may_cash_out and (cash_out := profile.buttons.get("cash_out")):
         for name, button in profile.buttons.items():
-            if button.channel == cash_out.channel and (name != "cash_out" or name in profile.habits.start_up):
+            if button.is_same_control(cash_out) and (name != "cash_out" or name in profile.habits.start_up):
                 raise InputError(f"{name} would press cash-out, which needs actuator.allow_cash_out in the bench file")
     for name in ("deal", "hit", "stand"):
         if name not in profile.buttons:

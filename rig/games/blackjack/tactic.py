@@ -7,12 +7,13 @@ from typing import cast
 
 from rig.cabinet.course import Payout
 from rig.games.blackjack import hands, strategy
-from rig.games.blackjack.hands import SIDE_BETS, Choices, Spot
+from rig.games.blackjack.hands import PLAYS, SIDE_BETS, Choices, Spot
 from rig.games.blackjack.payout import FinishedGame
 from rig.games.blackjack.phrases import statements
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import Action
 from rig.games.blackjack.view import View
+from rig.schema.cards import BACK
 
 _SOUGHT: dict[Action, tuple[str, ...]] = {
     "insure": ("insurance-won", "insurance-lost"),
@@ -63,6 +64,10 @@ class Tactic:
             return False
         if action in self._profile.options:
             return action in view.still.lit
+        if self._profile.buttons[action].sought and action not in view.still.controls:
+            return False
+        if action == "decline" and action in view.still.controls and not view.still.controls.keys() & PLAYS:
+            return True
         if action in (*SIDE_BETS, "decline") and self._insurance_settled:
             return False
         if action == "decline":
@@ -82,7 +87,7 @@ class Tactic:
 
     def may_not_show(self, view: View, action: str) -> bool:
         if action == "decline":
-            return not {"decline", "insure"} & set(self._profile.options)
+            return not {"decline", "insure"} & {*self._profile.options, *view.still.controls}
         return action == "stand" and len(view.hands) > 1 and not any(seat.marked for seat in view.hands)
 
     def choose(self, view: View) -> str:
@@ -152,6 +157,10 @@ class Tactic:
         game = self._game(view)
         messages = view.messages.values()
         if game is None or None in messages or not all(seat.total is not None for seat in view.seats):
+            return False
+        # With no lamp or button to say that the round is over, this may be only a pause in it.
+        may_be_a_pause = not (view.still.lit or view.still.controls)
+        if may_be_a_pause and not view.words and (messages or BACK in view.dealer.cards):
             return False
         if not messages:
             return True

@@ -66,4 +66,4 @@ def check_final_totals(course: Course, views: Sequence[View]) -> None:
     read = {seat.region for view in views for seat in view.seats if seat.total == "" or seat.totals}
     for seat in views[-1].seats:
         if seat.faces and seat.region not in read:
-            course.notes.doubt(f"the total of {seat.region} was not read")
+            course.notes.doubt(f"the total of {seat.region} was not read", setting=f"{seat.region}.total")

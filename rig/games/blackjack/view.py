@@ -1,12 +1,16 @@
 """A still as blackjack sees it: the dealer's hand, the player's hands, and what the machine is waiting for."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from rig.cabinet.buttons import STARTERS
 from rig.cabinet.profile import IDLE_OPTIONS
 from rig.cabinet.still import Phase, Still
+from rig.games.blackjack.hands import total
 from rig.games.blackjack.profile import DEALER, Profile
+from rig.games.blackjack.settings import ACTIONS
 from rig.judging.cards import listed
 from rig.schema.amounts import essence
 from rig.schema.cards import BACK, has_rank
@@ -122,16 +126,46 @@ def _seat(still: Still, region: str) -> Seat:
     )
 
 
+def _may_be_deciding(dealer: Seat, hands: tuple[Seat, ...]) -> bool:
+    return len(dealer.faces) == 1 and sum(len(hand.cards) for hand in hands) >= 2
+
+
+def _all_bust(hands: tuple[Seat, ...]) -> bool:
+    return all(hand.legible and total(hand.faces) > 21 for hand in hands)
+
+
 def _phase_by_cards(profile: Profile, dealer: Seat, hands: tuple[Seat, ...]) -> Phase:
     """For a screen with no option lit. Where the profile has a lamp that would be lit, the machine is busy."""
-    if len(dealer.faces) == 1 and sum(len(hand.cards) for hand in hands) >= 2:
+    if _may_be_deciding(dealer, hands) and not _all_bust(hands):
         if profile.options.keys() - IDLE_OPTIONS:
             return Phase.BUSY
         return Phase.DECISION
-    round_over = not hands or (len(dealer.cards) >= 2 and BACK not in dealer.cards)
+    # The hole card may stay down after a bust.
+    round_over = _all_bust(hands) or (len(dealer.cards) >= 2 and BACK not in dealer.cards)
     if round_over and IDLE_OPTIONS.isdisjoint(profile.options):
         return Phase.IDLE
     return Phase.BUSY
+
+
+def _phase_by_controls(profile: Profile, shown: Collection[str], dealer: Seat, hands: tuple[Seat, ...]) -> Phase | None:
+    """A button may be in view and greyed out, so it only says which of the phases that the cards allow this is."""
+    sought = profile.controls()
+    if _may_be_deciding(dealer, hands) and not _all_bust(hands):
+        if any(name in shown for name in ACTIONS):
+            return Phase.DECISION
+        if any(name in shown for name in STARTERS):
+            return Phase.IDLE
+        if "hit" in sought or "stand" in sought:
+            return Phase.BUSY
+        return None
+    if any(name in shown for name in STARTERS):
+        return Phase.IDLE
+    bare_table = not hands and not dealer.cards
+    starters = [name for name in STARTERS if name in profile.buttons]
+    # On a bare table, the deal may be offered only once a chip is down.
+    if starters and starters[0] in sought and not bare_table:
+        return Phase.BUSY
+    return None
 
 
 def view_of(still: Still, profile: Profile) -> View:
@@ -140,4 +174,8 @@ def view_of(still: Still, profile: Profile) -> View:
     hands = tuple(_seat(still, region) for region in still.rows if region != DEALER)
     if still.attract:
         return View(still, dealer, hands, Phase.BUSY)
-    return View(still, dealer, hands, profile.phase_by_lamps(still.lit) or _phase_by_cards(profile, dealer, hands))
+    if not hands and not dealer.cards and any(name in still.controls for name in STARTERS):
+        # On a separate betting screen, something else may lie where an option's lamp is.
+        return View(still, dealer, hands, Phase.IDLE)
+    phase = profile.phase_by_lamps(still.lit) or _phase_by_controls(profile, still.controls, dealer, hands)
+    return View(still, dealer, hands, phase or _phase_by_cards(profile, dealer, hands))
