@@ -89,7 +89,7 @@ def test_a_calibrated_lens_makes_a_bowed_screen_readable(rig, tmp_path):
     assert isinstance(camera, lens.Straightened)
     reading = ScreenReader(profile_of(emulator), "auto").read(camera.frame().image)
     assert [card.card for card in reading.rows["hands[1]"].cards] == ["TS", "QH"]
-    assert reading.texts["meters.credit"].text == "99.50"
+    assert reading.texts["meters.credit"].text == "$99.50"
 
 
 def glared(emulator):

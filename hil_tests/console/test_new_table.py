@@ -62,7 +62,7 @@ def test_a_table_is_set_up_from_a_film_which_is_then_judged(tmp_path):
         click(page, "Review this run")
         expect(page.get_by_text(re.compile(r"Frame (\d+) of \1"))).to_be_visible()
         picture(page, "table-review")
-    chips = tomllib.loads((tmp_path / "table-4.profile.toml").read_text())["chips"]
+    chips = tomllib.loads((tmp_path / "table-4.toml").read_text())["chips"]
     assert chips and all(re.fullmatch("#[0-9a-f]{6}", chip["sample"]) for chip in chips.values())
     result = json.loads(next(tmp_path.glob("runs/*/result.json")).read_text())
     # With no keypad, nobody can say whether the challenger had looked.

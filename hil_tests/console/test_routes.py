@@ -202,7 +202,7 @@ def test_cards_are_taught_from_the_screens_that_were_kept(client, folder):
 
 
 def test_every_rule_setting_has_its_question():
-    assert set(QUESTIONS) == set(Rules.model_fields) - {"format", "base", "bonus"}
+    assert set(QUESTIONS) == set(Rules.model_fields) - {"format", "base", "bonus", "open"}
 
 
 def test_text_stays_text_in_the_export_and_on_the_pages(client, folder):
