@@ -21,6 +21,8 @@ from rig.vision.second_reader import NOTHING_SEEN, Opinion, figures_of, opinion_
 
 SURE = 0.97
 """The chance, after both readers, from which a text is given."""
+BEYOND_DOUBT = 0.998
+"""The chance, by the network alone, from which OCR is not asked."""
 LEAST_PROPOSED = 0.5
 """The network alone must give it this much, since OCR reads straight past a covered digit."""
 OCR_ERRS = 0.03
@@ -111,10 +113,21 @@ class MeterReader:
         essential = ctc.merged(columns, self._alphabet, _ESSENTIAL, {",": "."})
         return View(ctc.best_text(columns, self._alphabet), essential)
 
+    def _beyond_doubt(self, views: Sequence[View]) -> TextReading | None:
+        """The reading, if the network is so sure that OCR, which is slow, would hardly ever overrule it."""
+        proposed = views[0].essence
+        chance = fmean(view.chance(proposed) for view in views)
+        # With the first alphabet, only OCR sees a sign or a unit.
+        if self._alphabet != contract.METER_ALPHABET or chance < BEYOND_DOUBT or not is_figure(proposed):
+            return None
+        return TextReading(text=_as_shown(proposed, views), confidence=round(chance, 4))
+
     def read(self, field: Image, second_reader: Callable[[Image], Opinion] = opinion_of) -> TextReading:
         """Takes the crop of a field, and returns its amount or total as it is shown, without any words."""
         close = lines.close_up(field)
         views = [self.view(field, 1.05), self.view(close, 0.85)]
+        if plain := self._beyond_doubt(views):
+            return plain
         opinion = NOTHING_SEEN
         if any(view.text for view in views) or text.inked(field) is not None:
             opinion = second_reader(close)
