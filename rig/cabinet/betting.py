@@ -62,7 +62,7 @@ class Betting(Generic[V]):
         return view
 
     def _has_amounts(self) -> bool:
-        return any(button.changes_bet or button.sets_bet for button in self._buttons.values())
+        return any(button.has_amount for button in self._buttons.values())
 
     def _needs_placing(self, view: V) -> bool:
         button = self._buttons.get(PLACE_BET)

@@ -30,6 +30,10 @@ class Button(Model):
         """Whether the rig looks for it on each screen."""
         return bool(self.text or self.picture)
 
+    @property
+    def has_amount(self) -> bool:
+        return bool(self.changes_bet or self.sets_bet)
+
     def is_same_control(self, other: "Button") -> bool:
         ways = ("channel", "click", "text", "picture")
         return any(getattr(self, way) is not None and getattr(self, way) == getattr(other, way) for way in ways)

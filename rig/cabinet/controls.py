@@ -100,10 +100,10 @@ class Controls(Generic[V]):
     def _await_control(self, button: str) -> None:
         """Gives a button that is looked for the time to appear."""
         give_up = self.observer.t + self._timing.timeout
-        while self._panel.must_find(button) and button not in self.observer.controls:
+        while self._panel.is_missing(button):
             if self.watch(self._timing.respond) is None or self.observer.t > give_up:
                 frame = self.settle().still.frame
-                if button not in self.observer.controls:
+                if self._panel.is_missing(button):
                     raise RigError(f"{button} is not on the screen ({frame}); {self._panel.advice(button)}")
 
     def legible(self, view: V) -> V:
@@ -134,7 +134,7 @@ class Controls(Generic[V]):
                 if wake == () or (wake is None and isinstance(error, ScreenLost)):
                     raise
                 buttons = wake or (self._game.harmless_button,)
-                if any(self._panel.must_find(button) and button not in self.observer.controls for button in buttons):
+                if any(map(self._panel.is_missing, buttons)):
                     raise
             text = f"the game was not on the screen, so {' and '.join(buttons)} was pressed to wake the machine"
             self._record(Trouble(t=self.observer.t, device="machine", text=text))

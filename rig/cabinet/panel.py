@@ -1,6 +1,7 @@
 """The machine's buttons by name. Each press is journalled once it is acknowledged, or may have been made."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 
 from rig.cabinet.buttons import Button
 from rig.cabinet.observer import Observer
@@ -9,6 +10,7 @@ from rig.devices.actuator import Actuator, Unconfirmed
 from rig.devices.clock import Clock
 from rig.devices.responder import Pulse
 from rig.errors import InputError, RigError
+from rig.run.devices import check_channels
 from rig.schema.journal import Event, Hold, Press, Trouble
 
 
@@ -19,16 +21,14 @@ def _is_wired(button: Button, actuator: Actuator) -> bool:
 
 def check_reach(actuator: Actuator, buttons: Mapping[str, Button]) -> None:
     """Raises RigError unless the actuator can press every button."""
+    # Asking a serial device is an exchange on its line.
+    can_touch = cache(actuator.can_touch)
     for name, button in buttons.items():
         if button.channel is not None and _is_wired(button, actuator):
-            if button.channel >= actuator.channels:
-                raise RigError(
-                    f"the actuator has {actuator.channels} channels, "
-                    f"and the profile puts {name} on channel {button.channel}"
-                )
+            check_channels(actuator, {name: button.channel})
         elif not (button.click or button.sought):
             raise RigError(f"{actuator.name} has no channels; give buttons.{name} a `click`, a `text` or a `picture`")
-        elif not actuator.can_touch():
+        elif not can_touch():
             raise RigError(f"{actuator.name} cannot touch the screen; give buttons.{name} a `channel`")
 
 
@@ -67,6 +67,10 @@ class Panel:
         """Whether the button can be pressed only while it is seen."""
         button = self._profile.buttons[name]
         return button.sought and not _is_wired(button, self._actuator)
+
+    def is_missing(self, name: str) -> bool:
+        """Whether the button must be seen, and was not on the screen when that was last read."""
+        return self.must_find(name) and name not in self._observer.controls
 
     def advice(self, name: str) -> str:
         """What to check, for a button that has had no effect."""

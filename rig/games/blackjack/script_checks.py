@@ -96,9 +96,7 @@ def _check_buttons(scripted: ScriptedRound, profile: Profile) -> None:
     for name in needed:
         if name and name != "decline" and name not in profile.buttons:
             raise InputError(f"it needs a `{name}` button, and the profile has none")
-    adjustable = "bet" in profile.buttons or any(
-        button.changes_bet or button.sets_bet for button in profile.buttons.values()
-    )
+    adjustable = "bet" in profile.buttons or any(button.has_amount for button in profile.buttons.values())
     if (
         scripted.bet
         and profile.habits.fixed_bet not in (None, scripted.bet)
