@@ -58,7 +58,7 @@ _PROPS = {"text": 36, "round thing": 22, "figure": 7, "suit sign": 5, "lines": 3
 _FELTS = [(60, 110, 20), (40, 70, 15), (110, 50, 20), (30, 25, 110), (20, 20, 20), (110, 150, 80)]
 
 
-def _ground(rng: Rng, size: int, on_screen: bool) -> Image:
+def ground(rng: Rng, size: int, on_screen: bool) -> Image:
     felt = np.array(pick(rng, _FELTS)) + colour(rng, -15, 30)
     wood = np.array([0.4, 0.65, 1.0]) * rng.uniform(50, 230) + colour(rng, -10, 15)
     grey = rng.uniform(10, 240) + colour(rng, -10, 15)
@@ -119,8 +119,9 @@ def _lines(rng: Rng, canvas: Image) -> None:
         cv2.polylines(canvas, [points], False, colour(rng).tolist(), int(rng.integers(1, 5)), cv2.LINE_AA)
 
 
-def backdrop(rng: Rng, art: Artwork, size: int, span: float, on_screen: bool) -> Image:
-    canvas = _ground(rng, size, on_screen)
+def backdrop(rng: Rng, art: Artwork, canvas: Image, span: float, on_screen: bool) -> Image:
+    """Returns a square of ground with print and props on it."""
+    size = len(canvas)
     for _ in range(int(rng.integers(0, 7))):
         kind, (x, y) = weighted(rng, _PROPS), rng.uniform(0, size, 2)
         if kind == "text":

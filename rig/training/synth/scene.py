@@ -15,11 +15,11 @@ from rig.training.synth.cards.face import Face, PrintedIndex
 from rig.training.synth.cards.spread_design import SpreadDesign
 from rig.training.synth.clutter import clutter
 from rig.training.synth.decks import RANKS, SUITS
-from rig.training.synth.paint import Rng, chance, log_uniform, mix, pick
+from rig.training.synth.paint import Rng, chance, flat, log_uniform, mix, pick
 from rig.vision import contract
 
 _GRID = np.array([(x, y) for x in (-0.4, -0.13, 0.13, 0.4) for y in (-0.4, -0.13, 0.13, 0.4)])
-_ON_SCREEN, _SPREAD = 0.5, 0.36
+_ON_SCREEN, _SPREAD = 0.5, 0.44
 """The share of scenes that are screens, and of those, the share with a `SpreadDesign`."""
 _MOST_ZOOM = 2.2
 """Between a scene and its tile, either way."""
@@ -45,13 +45,15 @@ class Scene:
 
 
 class _Table:
-    def __init__(self, rng: Rng, image: Image, detail: float, ground: int) -> None:
+    def __init__(self, rng: Rng, image: Image, detail: float, ground: int, shadows: bool) -> None:
         self.image, self._ground = image, ground
         self.owner = np.zeros(image.shape[:2], np.uint8)
         self.veiled = np.zeros(image.shape[:2], bool)
         """Under a ribbon, where a card is still a card although its index cannot be seen."""
         self._placed: list[tuple[Face, Array]] = []
-        self._shadow = rng.uniform(0.08, 0.75)
+        self._shadow = 0.0
+        if shadows:
+            self._shadow = rng.uniform(0.08, 0.75)
         self._shadow_width = 3 + 2 * (detail >= 22)
 
     def lay(self, face: Face, picture: Image, outline: Image, matrix: Array) -> None:
@@ -112,10 +114,17 @@ def _scene_size(rng: Rng, span: float, tile: int) -> int:
     return round(tile * span / log_uniform(rng, max(least, low * 1.1), most))
 
 
+def _cloth(rng: Rng, design: Design, size: int) -> Image:
+    if design.palette.line_art:
+        return flat(size, size, design.palette.papers["S"])
+    return backdrop.ground(rng, size, design.on_screen)
+
+
 def _any_face(rng: Rng, design: Design) -> Face:
     if chance(rng, 0.025) and (joker := design.joker()):
         return joker
-    return design.face(pick(rng, RANKS) + pick(rng, SUITS))
+    rank, suit = pick(rng, RANKS), pick(rng, SUITS)
+    return design.bordered(design.face(rank + suit), suit)
 
 
 def _deal(rng: Rng, table: _Table, design: Design, view: Array, hard: bool) -> None:
@@ -155,9 +164,10 @@ def compose(rng: Rng, art: Artwork, tile: int, hard: bool = False) -> Scene:
         ground, surface = clutter(rng, art, size, detail)
         hands = pick(rng, [0, 1, 1, 2])
     else:
-        ground, surface = backdrop.backdrop(rng, art, size, detail, on_screen), contract.TABLE
+        ground, surface = backdrop.backdrop(rng, art, _cloth(rng, design, size), detail, on_screen), contract.TABLE
         hands = pick(rng, [0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4])
-    table, view = _Table(rng, ground, detail, surface), poses.view(rng, size, on_screen)
+    table = _Table(rng, ground, detail, surface, shadows=not design.palette.line_art)
+    view = poses.view(rng, size, on_screen)
     if surface == contract.TABLE:
         for _ in range(hands):
             _deal(rng, table, design, view, hard)

@@ -9,7 +9,7 @@ from rig.training.synth.decks import SUITS
 from rig.training.synth.paint import Rng, chance, colour, pick, weighted
 
 _ON_PAPER = {"white": 0.97, "coloured": 0.015, "dark": 0.015}
-_ON_SCREEN = {"white": 0.7, "coloured": 0.17, "dark": 0.1, "tinted": 0.03}
+_ON_SCREEN = {"white": 0.62, "coloured": 0.16, "dark": 0.09, "tinted": 0.03, "line art": 0.1}
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Palette:
     papers: dict[str, Array]
     pips: dict[str, Array]
     ranks: dict[str, Array]
+    line_art: bool = False
+    """The cards are only outlined on the page, as the playing cards of a font are."""
 
 
 def _two_colours(rng: Rng) -> dict[str, Array]:
@@ -81,6 +83,11 @@ def any_palette(rng: Rng, on_screen: bool) -> Palette:
         return _dark(rng, inks)
     if style == "tinted":
         return Palette({suit: ink * 0.25 + 185 for suit, ink in inks.items()}, inks, inks)
+    if style == "line art":
+        page = np.clip(rng.uniform(165, 265) + colour(rng, -20, 20) * pick(rng, [0, 1]), 0, 255)
+        return Palette(_all_suits(page), inks, inks, line_art=True)
+    if on_screen and chance(rng, 0.07):
+        inks = _all_suits(inks["S"])
     ranks = inks
     if chance(rng, 0.03):
         ranks = _all_suits(inks["S"])

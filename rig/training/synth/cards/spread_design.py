@@ -12,7 +12,7 @@ from rig.training.synth.cards.design import Design
 from rig.training.synth.cards.face import Face, Glyph, PrintedIndex, Sheet, index_of
 from rig.training.synth.paint import Rng, chance, pick, weighted
 
-_MOST_SPAN = 3.6
+_MOST_SPAN = 3.9
 """In heights of the smaller glyph. Any further apart, and the reader's crop would not show them."""
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
 TOP, FOOT = 0.0, 1.0
@@ -62,6 +62,11 @@ def _suit_in_the_middle(rng: Rng) -> Plan:
     return Plan(Spot(rng.uniform(0.09, 0.24), LEFT, TOP), Spot(rng.uniform(0.16, 0.4), MIDDLE, MIDDLE), "centre suit")
 
 
+def _suit_off_the_middle(rng: Rng) -> Plan:
+    suit = Spot(rng.uniform(0.22, 0.42), rng.uniform(0, 0.6), rng.uniform(0.5, 0.85))
+    return Plan(Spot(rng.uniform(0.12, 0.24), LEFT, TOP), suit, "centre suit")
+
+
 def _rank_in_the_middle(rng: Rng) -> Plan:
     return Plan(Spot(rng.uniform(0.2, 0.42), MIDDLE, MIDDLE), Spot(rng.uniform(0.11, 0.22), LEFT, TOP), "centre rank")
 
@@ -70,14 +75,17 @@ _PLANS: dict[Callable[[Rng], Plan], float] = {
     _stacked: 0.17,
     _side_by_side: 0.09,
     _rank_above_large_suit: 0.19,
-    _suit_above_large_rank: 0.2,
-    _suit_in_the_middle: 0.24,
-    _rank_in_the_middle: 0.11,
+    _suit_above_large_rank: 0.24,
+    _suit_in_the_middle: 0.22,
+    _suit_off_the_middle: 0.1,
+    _rank_in_the_middle: 0.09,
 }
 
 
 class SpreadDesign(Design):
     """A deck whose smaller glyph is about `detail` pixels tall."""
+
+    _widest_border = 0.07
 
     def __init__(self, rng: Rng, art: Artwork, detail: float) -> None:
         super().__init__(rng, art, on_screen=True)
@@ -86,6 +94,8 @@ class SpreadDesign(Design):
         while self.span > _MOST_SPAN * detail or self._glyphs_touch("8S"):
             self._lay_out(planner(rng), detail)
         self._twin = weighted(rng, {"turned": 0.55, "upright": 0.2, "none": 0.25})
+        if planner is _suit_off_the_middle:
+            self._twin = "none"
         self._rings = self._plan.place == "centre suit" and chance(rng, 0.3)
         self._busts = self._plan.place == "centre" and chance(rng, 0.1)
 
