@@ -61,7 +61,7 @@ def _typeset(rng: Rng, families: Families) -> tuple[Caption, Lettering]:
 
 
 def _line(rng: Rng, families: Families) -> tuple[Caption, Lettering]:
-    if chance(rng, 0.2):
+    if chance(rng, 0.26):
         caption = captions.segment_caption(rng)
         return caption, segmented(rng, caption.text)
     return _typeset(rng, families)

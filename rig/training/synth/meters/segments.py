@@ -36,10 +36,11 @@ class Design:
 
     @classmethod
     def random(cls, rng: Rng) -> "Design":
-        width, weight = rng.uniform(20, 32), rng.uniform(2.8, 7.5)
+        width, weight = rng.uniform(20, 32), rng.uniform(2.2, 7.5)
         point = max(weight * log_uniform(rng, 0.5, 1.35), 2.6)
         joint = weighted(rng, {rng.uniform(0.5, 2.2): 4, -weight / 2: 1})
-        pitch = width + point + rng.uniform(2, 13)
+        # Between close digits, the point is tucked in and all but touches them.
+        pitch = width + point + weighted(rng, {rng.uniform(2, 13): 3, rng.uniform(0.5, 3): 2})
         return cls(width, weight, joint, pitch, chance(rng, 0.75), point, chance(rng, 0.25))
 
     def _bar(self, start: Array, end: Array) -> Array:

@@ -16,12 +16,12 @@ Grid = tuple[Image, list[tuple[int, int]], int]
 # Five-by-seven glyphs, one base-32 character a row. Some have several common forms.
 _FIVE_BY_SEVEN = {
     "0": ("EHHHHHE", "EHJLPHE", "VHHHHHV", "4AHHHA4"), "1": ("4C4444E", "4C44444", "4CK444V", "4444444"),
-    "2": ("EH1248V", "EH1EGGV", "V11VGGV", "EH168GV"), "3": ("V2421HE", "EH161HE", "V11F11V", "U11E11U"),
-    "4": ("26AIV22", "HHHV111", "IIIIV22", "359HV11"), "5": ("VGU11HE", "VGGU11U", "VGGV11V"),
+    "2": ("EH1248V", "EH1EGGV", "V11VGGV", "EH168GV", "ER36CVV", "U33EOVV"), "3": ("V2421HE", "EH161HE", "V11F11V", "U11E11U"),
+    "4": ("26AIV22", "HHHV111", "IIIIV22", "359HV11"), "5": ("VGU11HE", "VGGU11U", "VGGV11V", "VVOU3RE", "VOUV3VU"),
     "6": ("68GUHHE", "EHGUHHE", "VGGVHHV", "EGGUHHE"), "7": ("V124888", "V112444", "V111111", "VH12444"),
     "8": ("EHHEHHE", "VHHVHHV"), "9": ("EHHF12C", "EHHF1HE", "VHHV11V", "EHHF11E"),
     "$": ("4FKE5U4",), "-": ("000V000", "000E000"), "+": ("044V440",), "/": ("01248G0", "11248GG"),
-    ".": ("00000CC", "0000004"), ",": ("00000C48", "00000448"), " ": ("0000000",),
+    ".": ("00000CC", "0000004"), ",": ("00000C48", "00000448", "0000048"), " ": ("0000000",),
 }  # fmt: skip
 
 
@@ -119,7 +119,7 @@ def _five_by_seven(rng: Rng, text: str) -> Grid:
 def _grid(rng: Rng, font: Font, fallback: Font, text: str) -> Grid:
     if set(text) <= set(_FIVE_BY_SEVEN) and chance(rng, 0.35):
         return _five_by_seven(rng, text)
-    rows = int(rng.integers(9, 19))
+    rows = int(rng.integers(8, 19))
     glyphs = []
     for character in text:
         source = font
