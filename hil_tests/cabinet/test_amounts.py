@@ -10,6 +10,7 @@ import pytest
 from hil_tests.cabinet.displays import behind_glass, curved, dot_matrix, glowing, segments, slanted, typeset
 from rig.vision.meters import MeterReader
 from rig.vision.reuse import Reuse
+from rig.vision.second_reader import opinion_of
 from rig.vision.text import read_message
 
 FIRST_MODELS = Path(__file__).parents[1] / "format1/models"
@@ -60,6 +61,17 @@ def test_a_covered_digit_is_refused(reader):
 @pytest.mark.parametrize("shown", [" ", "CREDITS"])
 def test_a_field_with_no_figure_is_blank(reader, shown):
     assert reader.read(typeset(shown)).text == ""
+
+
+def test_a_cameras_noise_is_no_figure(reader):
+    for seed in range(20):
+        noise = np.random.default_rng(seed).normal(20, 3, (38, 160, 3)).astype(np.uint8)
+        assert reader.read(noise).text == ""
+
+
+@pytest.mark.parametrize(("shown", "digit"), [("O", "0"), ("S", "5"), ("SO", "")])
+def test_the_second_reader_takes_only_a_lone_letter_for_a_digit(shown, digit):
+    assert opinion_of(typeset(shown)).figures == digit
 
 
 @pytest.mark.parametrize(("shown", "read"), [("$1,250.75", "1.250.75"), ("7/17", "7/17"), ("-25", None), ("50¢", None)])

@@ -211,3 +211,16 @@ def test_the_user_hears_within_a_few_rounds_why_rounds_go_unjudged(tmp_path):
     assert round == 3 and "not among the profile's phrases" in words and "`phrases`" in words
     assert str(tmp_path / "frames") in words and (tmp_path / obstacle.frame).is_file()
     assert obstacle.rounds == 10 and "Why rounds went unjudged" in (tmp_path / "report.html").read_text("utf-8")
+
+
+class DoublesOnlyOnTenOrEleven(NewHandThenChips):
+    def doubling_hand(self):
+        return super().doubling_hand() and self.points in (10, 11)
+
+
+def test_an_option_with_no_lamp_that_the_machine_ignores_is_pressed_once_and_played_round(tmp_path):
+    machine = bench(tmp_path, DoublesOnlyOnTenOrEleven, BY_CHIPS | {"double": [7, 7]})
+    result = machine.play("5S 5D 4H KC TD 9C", "6S 5D 5H KC TD 9C")
+    assert verdicts(result) == ["pass"] * 2
+    assert [round.actions for round in result.round_list] == [("hit", "stand"), ("double",)]
+    assert presses(tmp_path).count("double") == 2

@@ -63,3 +63,10 @@ def test_an_idle_screen_that_differs_in_one_text_is_news(tmp_path, region, shown
     with closing(bench.session.folder):
         assert redrawn({}) is None
         assert redrawn({region: text(shown)}).texts[region] == shown
+
+
+def test_a_particle_among_the_cards_does_not_end_a_rest_but_has_the_screen_read_again(read_screen):
+    left, top, _, _ = PROFILE.dealer.box
+    assert not read_screen.add(frame_at(0.6, patch=(left + 200, top + 40, 8, 8)), unsteady=False)
+    assert read_screen.stirred(0.3, unsteady=False)
+    assert read_screen.add(frame_at(0.7, patch=(left + 200, top + 12, 8, 130)), unsteady=False)

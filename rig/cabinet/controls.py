@@ -9,7 +9,7 @@ from rig.cabinet.observer import NeverSettled, Observer, ScreenLost, content
 from rig.cabinet.panel import Panel
 from rig.cabinet.script import Step
 from rig.cabinet.spending import Spending
-from rig.cabinet.still import Phase, Still
+from rig.cabinet.still import Phase, Still, gaps
 from rig.errors import RigError
 from rig.schema.journal import Event, Note, Trouble
 
@@ -71,9 +71,9 @@ class Controls(Generic[V]):
             if view := self._await_effect(button, before):
                 return view
             if confirmed == 2:
-                frame = self.settle().still.frame
-                advice = self._panel.advice(button)
-                raise RigError(f"the screen did not change after two presses of {button} ({frame}); {advice}")
+                still = self.settle().still
+                advice = self._advice(button, still)
+                raise RigError(f"the screen did not change after two presses of {button} ({still.frame}); {advice}")
             if self._could_have_staked_unseen():
                 frame = self.settle().still.frame
                 raise RigError(
@@ -81,6 +81,16 @@ class Controls(Generic[V]):
                     f"({frame}); check meters.credit"
                 )
         raise RigError(f"the actuator kept failing as {button} was pressed; check its power and its cable")
+
+    def offer(self, button: str) -> V | None:
+        """Presses a button that the machine may ignore, once. Returns None if a fresh reading shows that it did."""
+        self._await_control(button)
+        before = self.observer.still
+        self._panel.press(button)
+        if view := self._await_effect(button, before):
+            return view
+        self.observer.distrust_stillness()
+        return self._await_effect(button, before)
 
     def _could_have_staked_unseen(self) -> bool:
         return self.observer.still is None or self.observer.still.credit is None
@@ -102,9 +112,16 @@ class Controls(Generic[V]):
         give_up = self.observer.t + self._timing.timeout
         while self._panel.is_missing(button):
             if self.watch(self._timing.respond) is None or self.observer.t > give_up:
-                frame = self.settle().still.frame
+                still = self.settle().still
                 if self._panel.is_missing(button):
-                    raise RigError(f"{button} is not on the screen ({frame}); {self._panel.advice(button)}")
+                    raise RigError(f"{button} is not on the screen ({still.frame}); {self._advice(button, still)}")
+
+    def _advice(self, button: str, still: Still) -> str:
+        """The rig may have gone for the wrong button because it could not read the screen."""
+        advice = self._panel.advice(button)
+        if unread := gaps(still, self._profile, with_messages=False):
+            return f"the rig could not read {' or '.join(unread)} there, so check that first; then {advice}"
+        return advice
 
     def legible(self, view: V) -> V:
         """Give a passing hand or a flash of glare the time to go, and a screen that is half drawn the time to fill."""

@@ -36,6 +36,12 @@ class Tactic(Protocol[V_contra]):
     def may_not_show(self, view: V_contra, action: str) -> bool:
         """Whether a sound machine may take the action and leave its screen as it is."""
 
+    def may_be_refused(self, action: str) -> bool:
+        """Whether a sound machine may ignore the action, with no lamp to say so beforehand."""
+
+    def refuse(self, view: V_contra, action: str) -> None:
+        """Remember that the machine did not take the action on this screen, so that another is chosen."""
+
     def take(self, view: V_contra, action: str) -> Decimal:
         """Remember that the action is being pressed. Returns what it stakes."""
 

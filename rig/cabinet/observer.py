@@ -11,11 +11,11 @@ from rig.cabinet.still import Phase, Still, fuse, gaps
 from rig.cabinet.stillness import ScreenFrame, State, StillnessDetector
 from rig.devices.frames import Camera, Frame
 from rig.errors import RigError
-from rig.judging.agreement import FRAMES_NEEDED, agreed_ranks
+from rig.judging.agreement import agreed_ranks
 from rig.record.folder import RunFolder
 from rig.schema.bench import Quad
 from rig.schema.journal import Event, Glimpse, HelpPage, Look, Response
-from rig.schema.reading import Reading
+from rig.schema.reading import FRAMES_NEEDED, Reading
 from rig.schema.regions import ATTRACT, METERS, OPTIONS, Place
 from rig.vision import text
 from rig.vision.motion import digits_changed
@@ -267,7 +267,7 @@ class Observer:
 
     def _read_if_due(self, wait: _Wait) -> list[FrameReading]:
         """Reads a screen that has rested for long enough, or one that seems never to rest. Otherwise it is empty."""
-        if self._stillness.controls_moved(self._timing.still, self._reader.aim.unsteady):
+        if self._stillness.stirred(self._timing.still, self._reader.aim.unsteady):
             self._stillness.mark_unread()
         if self._stillness.state is State.READ:
             wait.moving_since = self._watched
@@ -361,7 +361,9 @@ class Observer:
     def _needs_another_frame(self, readings: list[FrameReading]) -> bool:
         if len(readings) >= MOST_FRAMES or self._lamps_say_busy():
             return False
-        return bool(gaps(self._fuse(readings), self._profile))
+        still = self._fuse(readings)
+        # At a decision, the cards and the money are all that the player needs.
+        return bool(gaps(still, self._profile, with_messages=self.phase_of(still) is not Phase.DECISION))
 
     def _read_restless(self) -> list[FrameReading]:
         """Reads a screen that never stops moving. Returns none unless frames some time apart read the same."""

@@ -210,7 +210,10 @@ class Player(Generic[V]):
             view = self._controls.legible(view)
             if view.phase is not Phase.DECISION:
                 break
-            view = self._take(self._next_step(view, steps, tactic), view, tactic)
+            if step := self._next_step(view, steps, tactic):
+                view = self._take(step, view, tactic)
+            else:
+                view = self._follow_strategy(view, tactic)
         else:
             raise RigError(f"the round did not end after {MOST_PRESSES} presses")
 
@@ -230,8 +233,8 @@ class Player(Generic[V]):
         else:
             self._controls.note(text)
 
-    def _next_step(self, view: V, steps: list[Step], tactic: Tactic[V]) -> Step:
-        """Take the next step off the script, if it fits the screen. Otherwise the strategy chooses."""
+    def _next_step(self, view: V, steps: list[Step], tactic: Tactic[V]) -> Step | None:
+        """Take the next step off the script, if it fits the screen."""
         if steps and (action := steps[0].action) and tactic.optional(action) and not tactic.available(view, action):
             steps.pop(0)
         if steps and (action := steps[0].action):
@@ -244,8 +247,20 @@ class Player(Generic[V]):
                 steps[:] = [step for step in steps if not step.action]
         if steps and not steps[0].page:
             return steps.pop(0)
-        choice = tactic.choose(view)
-        return Step(choice, choice)
+        return None
+
+    def _follow_strategy(self, view: V, tactic: Tactic[V]) -> V:
+        action = tactic.choose(view)
+        if not tactic.may_be_refused(action):
+            return self._take(Step(action, action), view, tactic)
+        if after := self._controls.offer(action):
+            self.spending.stake(tactic.take(view, action))
+            return after
+        tactic.refuse(view, action)
+        self._controls.note(
+            f"nothing came of {action}, so it was taken not to be on offer; if it was, check its button"
+        )
+        return self._controls.settle()
 
     def _take(self, step: Step, view: V, tactic: Tactic[V]) -> V:
         controls = self._controls

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from rig.cabinet.buttons import Button
+from rig.cabinet.buttons import STARTERS, Button
 from rig.errors import InputError
 from rig.schema.base import Model
 from rig.schema.money import Bet, Unit
@@ -22,6 +22,7 @@ from rig.schema.regions import (
     Digits,
     Lamp,
     LampRegion,
+    Line,
     Meter,
     Region,
     Screen,
@@ -30,7 +31,7 @@ from rig.schema.regions import (
     holds,
 )
 
-IDLE_OPTIONS = frozenset({"deal", "bet"})
+IDLE_OPTIONS = frozenset({"bet", *STARTERS})
 """The options that are lit between rounds. Every other option is a decision's."""
 LOWEST_CARD = 24
 """The height in pixels below which a card cannot be read."""
@@ -98,6 +99,8 @@ class CabinetProfile(Model):
     screen: Screen
     meters: Meters
     banner: Box | None = None
+    banner_line: Line | None = None
+    """Where the banner is a log, which of its lines is the newest."""
     attract: Lamp | None = None
     options: dict[str, Lamp] = {}
     help_terms: dict[str, tuple[str, ...]] = {}
@@ -115,7 +118,7 @@ class CabinetProfile(Model):
         for name, lamp in self.options.items():
             regions[OPTIONS + name] = LampRegion(lamp)
         if self.banner:
-            regions[BANNER] = Words(self.banner)
+            regions[BANNER] = Words(self.banner, line=self.banner_line)
         if self.attract:
             regions[ATTRACT] = LampRegion(self.attract)
         return regions

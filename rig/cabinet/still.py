@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from rig.cabinet.profile import CabinetProfile
 from rig.cabinet.profile import Phase as Phase
-from rig.judging.agreement import FRAMES_NEEDED, Row, agreed, agreed_row, agreed_words, commonest
+from rig.judging.agreement import Row, agreed, agreed_row, agreed_words, commonest
 from rig.schema.amounts import essence, parse_shown
 from rig.schema.journal import Look
 from rig.schema.money import CENT, ZERO, tidy
-from rig.schema.reading import Reading
+from rig.schema.reading import FRAMES_NEEDED, Reading
 from rig.schema.regions import BANNER, METERS, OPTIONS, CardRow, Meter, Place, Words
 from rig.schema.result import Exhibit
 
@@ -130,18 +130,18 @@ def fuse(looks: Sequence[Look], profile: CabinetProfile) -> Still:
     )
 
 
-def gaps(still: Still, profile: CabinetProfile) -> list[str]:
+def gaps(still: Still, profile: CabinetProfile, with_messages: bool = True) -> list[str]:
     """Returns, in words, each unread part that another frame might clear up."""
     missing = [f"a card in {name}" for name, row in still.rows.items() if any("?" in card for card in row.cards)]
     for name, text in still.texts.items():
         row, _, part = name.partition(".")
-        if text is None and row in still.rows:
+        if text is None and row in still.rows and (with_messages or part != "label"):
             missing.append(f"the {part} of {row}")
     for name in profile.meters.present():
         blank = name != "credit" and still.texts.get(METERS + name) == ""
         if getattr(still, name) is None and not blank:
             missing.append(f"the {name} meter")
     missing += [f"the {name} option" for name in profile.options if name not in still.lit | still.unlit]
-    if still.banner is None:
+    if still.banner is None and with_messages:
         missing.append("the banner")
     return missing

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from rig.devices.frames import Frame
-from rig.judging.agreement import FRAMES_NEEDED
+from rig.schema.reading import FRAMES_NEEDED
 from rig.schema.regions import Digits, ScreenLayout
-from rig.vision.motion import Motion, strokes_changed
+from rig.vision.motion import Motion, changes, strokes_changed
 from rig.vision.screen_image import ScreenImage
 
+LARGEST_SPECK = 0.25
+"""In card heights. A card that moves or turns makes a longer change than this."""
 _ROUNDING = 1e-6
 """In seconds. Three frames at ten a second must count as a rest of 0.3 s."""
 
@@ -32,12 +34,13 @@ class State(Enum):
 
 class StillnessDetector:
     def __init__(self, layout: ScreenLayout) -> None:
-        self._motion = Motion(layout)
-        digits = [region for region in layout.regions().values() if isinstance(region, Digits)]
-        self._figures = [box for region in digits for box in (region.box, region.betting_box) if box]
-        self._control_motion = None
-        if controls := layout.controls():
-            self._control_motion = Motion(layout, [control.box for control in controls.values()])
+        boxes = [box for _, box in layout.boxes()]
+        digits = [region for region in layout.regions().values() if isinstance(region, Digits) and not region.moving]
+        self._figure_boxes = [box for region in digits for box in (region.box, region.betting_box) if box]
+        self._figures = Motion(layout, self._figure_boxes)
+        self._regions = Motion(layout, boxes)
+        self._regions_and_controls = Motion(layout, [*boxes, *(control.box for control in layout.controls().values())])
+        self._largest_speck = LARGEST_SPECK * layout.screen.card[1]
         self._last_read: ScreenFrame | None = None
         self.state = State.NO_FRAME
         self.rest: ScreenFrame | None = None
@@ -71,17 +74,18 @@ class StillnessDetector:
             self.state = State.READ
             self._last_read = self.recent[0]
 
-    def controls_moved(self, least_seconds: float, unsteady: bool) -> bool:
-        """Whether a button may have come or gone since the screen was read, at least so long ago.
+    def stirred(self, least_seconds: float, unsteady: bool) -> bool:
+        """Whether a button or a small detail may have changed since the screen was read, at least so long ago.
 
-        Buttons are looked for among art that may never rest, so their boxes have no say in whether the screen is still.
+        Buttons stand among art that may never rest, and particles drift over everything. So neither keeps a screen from
+        being still, but either is a reason to read it again.
         """
-        if not (self._control_motion and self._last_read and self.recent):
+        if not (self.state is State.READ and self._last_read and self.recent):
             return False
         then, now = self._last_read, self.recent[-1]
         if now.frame.t - then.frame.t < least_seconds:
             return False
-        return self._control_motion.changed(then.image.thumbnail, now.image.thumbnail, unsteady)
+        return self._regions_and_controls.changed(then.image.thumbnail, now.image.thumbnail, unsteady)
 
     def mark_unread(self) -> None:
         """The screen is to be read again, although it has not moved."""
@@ -95,12 +99,13 @@ class StillnessDetector:
         self.recent = []
 
     def differ(self, before: ScreenFrame, after: ScreenFrame, unsteady: bool) -> bool:
-        """Whether any region that is read looks different in the two frames."""
-        if self._motion.changed(before.image.thumbnail, after.image.thumbnail, unsteady):
+        """Whether any region that is read looks different in the two frames. A speck counts only in a figure."""
+        changed = changes(before.image.thumbnail, after.image.thumbnail, unsteady)
+        if self._figures.touched_by(changed) or self._regions.swept_by(changed, self._largest_speck):
             return True
         if not after.frame.lossless:
             return False
-        return any(strokes_changed(before.image.part(box), after.image.part(box)) for box in self._figures)
+        return any(strokes_changed(before.image.part(box), after.image.part(box)) for box in self._figure_boxes)
 
     def rested(self) -> float:
         """Returns the seconds from the start of the rest to the latest frame."""

@@ -7,8 +7,8 @@ from typing import Generic
 from rig.cabinet.game import Game, V
 from rig.cabinet.round import Happening, Round, Scene
 from rig.cabinet.still import Phase, fuse
-from rig.judging.agreement import FRAMES_NEEDED
 from rig.schema.journal import Hold, Look, MeterPoll, Note, OffScript, Plan, Pruned, Timed, Trouble
+from rig.schema.reading import FRAMES_NEEDED
 
 
 def _take_busy_end(scenes: list[Scene[V]]) -> list[Scene[V]]:

@@ -10,11 +10,10 @@ from typing import TypeVar
 from rig.judging.pictures import Distance, distance
 from rig.schema import fingerprint
 from rig.schema.cards import BACK, JOKER, UNREAD
-from rig.schema.reading import Reading, RowReading
+from rig.schema.reading import FRAMES_NEEDED, Reading, RowReading
 
 T = TypeVar("T", bound=Hashable)
 
-FRAMES_NEEDED = 2
 SAME_INDEX = Distance(rank=3.0, suit=2.6, colour=7)
 """The furthest apart that two pictures of one index are taken to be. docs/recognition.md has the measurements."""
 

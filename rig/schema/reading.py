@@ -8,6 +8,9 @@ from rig.schema.cards import UNREAD
 from rig.schema.format1_readings import migrate_reading
 from rig.schema.regions import ATTRACT, Place
 
+FRAMES_NEEDED = 2
+"""How many frames must agree before a value counts."""
+
 
 class CardReading(Model):
     card: str = UNREAD

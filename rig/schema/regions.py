@@ -1,8 +1,9 @@
 """The named regions of a flat picture that the rig reads."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from statistics import fmean
 from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import Field, SerializerFunctionWrapHandler, StrictBool, model_serializer, model_validator
@@ -11,7 +12,9 @@ from rig.errors import InputError
 from rig.schema.base import Model, without_unused
 from rig.schema.money import Unit
 
-Side = Annotated[int, Field(ge=4, le=8192)]
+LEAST_SIDE = 4
+Side = Annotated[int, Field(ge=LEAST_SIDE, le=8192)]
+Shift = Annotated[int, Field(ge=-8192, le=8192)]
 Offset = Annotated[int, Field(ge=0, le=8192)]
 Box = tuple[Offset, Offset, Side, Side]
 """Left, top, width and height, in the pixels of `screen.size`."""
@@ -20,6 +23,7 @@ Place = tuple[int, int]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Seconds = Annotated[float, Field(ge=0, le=600)]
 Direction = Literal["right", "left", "down", "up"]
+Line = Literal["first", "last"]
 
 METERS, OPTIONS = "meters.", "options."
 """How the names of the meters and of the options' lamps begin."""
@@ -29,6 +33,10 @@ CREDIT, BANNER, ATTRACT = "meters.credit", "banner", "attract"
 def holds(box: Box, place: Place) -> bool:
     left, top, width, height = box
     return left <= place[0] < left + width and top <= place[1] < top + height
+
+
+def overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[0] + b[2] and b[0] < a[0] + a[2] and a[1] < b[1] + b[3] and b[1] < a[1] + a[3]
 
 
 class Extent(Protocol):
@@ -88,6 +96,33 @@ class Meter(Model):
         return without_unused(serialize(self), "betting_box")
 
 
+class MovingBox(Model):
+    """A box that keeps its place beside a hand, wherever the hand lies."""
+
+    follows: Literal["first", "last", "middle"]
+    """A card of the hand, or the point halfway between those two."""
+    box: tuple[Shift, Shift, Side, Side]
+    """Its left and top are measured from the middle of what it follows."""
+
+    def beside(self, cards: Sequence[tuple[int, int, int, int]], screen: tuple[int, int]) -> Box | None:
+        """Takes the boxes of the hand's cards. Returns None if there are none, or the place is off the screen."""
+        if not cards:
+            return None
+        followed = {"first": [cards[0]], "last": [cards[-1]], "middle": [cards[0], cards[-1]]}[self.follows]
+        x = round(fmean(left + width / 2 for left, _, width, _ in followed))
+        y = round(fmean(top + height / 2 for _, top, _, height in followed))
+        return self.swept((x, y, 0, 0), screen)
+
+    def swept(self, zone: tuple[int, int, int, int], screen: tuple[int, int]) -> Box | None:
+        """Returns all of the screen that it covers as its card goes about the zone, or None if that is nothing."""
+        left, top = zone[0] + self.box[0], zone[1] + self.box[1]
+        right, bottom = min(left + zone[2] + self.box[2], screen[0]), min(top + zone[3] + self.box[3], screen[1])
+        left, top = max(left, 0), max(top, 0)
+        if min(right - left, bottom - top) < LEAST_SIDE:
+            return None
+        return left, top, right - left, bottom - top
+
+
 @dataclass(frozen=True)
 class CardRow:
     """A place where cards are laid one after another."""
@@ -96,6 +131,9 @@ class CardRow:
     direction: Direction = "right"
     pitch: int | None = None
     """The distance from one card to the next."""
+    part: int = 0
+    parts: int = 1
+    """Rows that lie side by side in one box, with a gap between them, are its parts."""
 
 
 @dataclass(frozen=True)
@@ -105,12 +143,17 @@ class Digits:
     """The row that it belongs to. It is read only while that row is in use."""
     betting_box: Box | None = None
     """Where it is instead while no row has a card."""
+    moving: MovingBox | None = None
+    """Where it stands from its row's cards. `box` then holds every place that it may come to."""
 
 
 @dataclass(frozen=True)
 class Words:
     box: Box
     row: str | None = None
+    moving: MovingBox | None = None
+    line: Line | None = None
+    """In a log, the only line that counts."""
 
 
 @dataclass(frozen=True)

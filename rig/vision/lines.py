@@ -10,6 +10,9 @@ from rig.pixels import Array, Image, brightest
 _INKED_ROW = 0.12
 """A row holds lettering if it has this share of the strongest row's strokes."""
 _FAINTEST_STROKE = 60
+_FAINTEST_EDGE = 8
+"""In grey levels. A camera's noise comes to about 5, and the digits of a dark LCD to 19."""
+_THREE_BY_THREE = np.ones((3, 3), np.uint8)
 _LEAST_FILLED = 0.2
 """Lettering fills at least this share of a field's height."""
 _MARGIN = 0.27
@@ -27,6 +30,16 @@ def _stroke_shares(field: Image) -> Array:
     if strokes.max() < _FAINTEST_STROKE or not np.ptp(energy):
         return np.zeros(len(field))
     return np.asarray((energy - energy.min()) / np.ptp(energy))
+
+
+def is_featureless(field: Image) -> bool:
+    """Whether it holds nothing but a camera's noise, which a reader that stretches the contrast would puzzle over."""
+    smooth = cv2.GaussianBlur(cv2.cvtColor(field, cv2.COLOR_BGR2GRAY), (5, 5), 0)
+    in_grey = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, _THREE_BY_THREE).max()
+    if in_grey >= _FAINTEST_EDGE:
+        return False
+    in_colour = cv2.morphologyEx(cv2.GaussianBlur(field, (5, 5), 0), cv2.MORPH_GRADIENT, _THREE_BY_THREE).max()
+    return bool(in_colour < 2 * _FAINTEST_EDGE)
 
 
 def close_up(field: Image) -> Image:

@@ -124,6 +124,8 @@ class MeterReader:
 
     def read(self, field: Image, second_reader: Callable[[Image], Opinion] = opinion_of) -> TextReading:
         """Takes the crop of a field, and returns its amount or total as it is shown, without any words."""
+        if lines.is_featureless(field):
+            return TextReading(text="", confidence=1.0)
         close = lines.close_up(field)
         views = [self.view(field, 1.05), self.view(close, 0.85)]
         if plain := self._beyond_doubt(views):

@@ -49,6 +49,16 @@ def difference(before: Image, after: Image) -> Image:
     return brightest(cv2.absdiff(before, cv2.convertScaleAbs(after, alpha=gain)))
 
 
+def changes(before: Image, after: Image, unsteady: bool) -> Image:
+    """Takes two thumbnails, and returns the mask of where they differ."""
+    apart = difference(before, after)
+    if unsteady:
+        # A camera in the hand is followed only to half a pixel, and blurs as it moves: every edge shimmers.
+        edges = brightest(cv2.morphologyEx(before, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+        apart = cv2.addWeighted(apart, 1, edges, -0.2, 0)
+    return np.asarray(apart > REGION_CHANGE)
+
+
 def share_changed(before: Image, after: Image) -> float:
     """Takes two thumbnails, and returns the share of their pixels that differ."""
     return float(np.mean(difference(before, after) > SCENE_CHANGE))
@@ -76,12 +86,17 @@ class Motion:
 
     def changed(self, before: Image, after: Image, unsteady: bool = False) -> bool:
         """Takes two thumbnails, and returns whether any region differs. Pass `unsteady` for a camera that moves."""
-        apart = difference(before, after)
-        if unsteady:
-            # A camera in the hand is followed only to half a pixel, and blurs as it moves: every edge shimmers.
-            edges = brightest(cv2.morphologyEx(before, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-            apart = cv2.addWeighted(apart, 1, edges, -0.2, 0)
-        return bool(np.count_nonzero((apart > REGION_CHANGE) & self._watched) >= REGION_PIXELS)
+        return self.touched_by(changes(before, after, unsteady))
+
+    def touched_by(self, changed: Image) -> bool:
+        """Takes a thumbnail's `changes`, and returns whether any of them lies in a region."""
+        return bool(np.count_nonzero(changed & self._watched) >= REGION_PIXELS)
+
+    def swept_by(self, changed: Image, largest_speck: float) -> bool:
+        """As `touched_by`, but only a change that is longer than so many pixels of the screen counts."""
+        patches = cv2.connectedComponentsWithStats((changed & self._watched).astype(np.uint8))[2][1:]
+        lengths = patches[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]] * _SHRINK
+        return bool((lengths > largest_speck).any())
 
 
 class Clarity:

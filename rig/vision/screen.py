@@ -1,5 +1,6 @@
 """Reads a whole screen as its profile lays it out. It is told nothing of what to expect."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,21 @@ import numpy as np
 
 from rig.pixels import Array, Image
 from rig.schema.bench import Corners, Quad
-from rig.schema.reading import CardReading, Reading, RowReading, TextReading
-from rig.schema.regions import CREDIT, OPTIONS, Box, CardRow, Digits, Lamp, LampRegion, Region, ScreenLayout, card_rows
+from rig.schema.reading import FRAMES_NEEDED, CardReading, Reading, RowReading, TextReading
+from rig.schema.regions import (
+    CREDIT,
+    OPTIONS,
+    Box,
+    CardRow,
+    Digits,
+    Lamp,
+    LampRegion,
+    Region,
+    ScreenLayout,
+    Words,
+    card_rows,
+    overlap,
+)
 from rig.vision.aim import Aim
 from rig.vision.arrangement import rows_in_use
 from rig.vision.controls import ControlFinder
@@ -26,9 +40,10 @@ from rig.vision.taught import Taught, load_taught
 from rig.vision.text import read_message
 from rig.vision.zones import Survey
 
-FRAMES_THAT_MUST_AGREE = 2
 GLARE_LEVEL, GLARE_SHARE = 225, 0.2
 """A field may be under glare if more than this share of it is lighter than this in every colour."""
+_WORD = re.compile(r"[^\W\d_]{3}")
+BLANK, UNREAD = TextReading(text="", confidence=1.0), TextReading(text=None, confidence=0.0)
 
 
 def as_quad(corners: Array) -> Quad:
@@ -48,10 +63,17 @@ def _lamp_field(image: ScreenImage, lamp: Lamp) -> Image:
     return image.part(lamp.box)
 
 
-def _box_in_use(region: Region, rows: Mapping[str, RowReading]) -> Box:
+def _box_in_use(region: Digits | Words, rows: Mapping[str, RowReading], screen: tuple[int, int]) -> Box | None:
+    """Returns None for a region that moves with a hand, while the hand gives it no place."""
+    if region.row and region.moving:
+        return region.moving.beside([card.box for card in rows[region.row].cards], screen)
     if isinstance(region, Digits) and region.betting_box and not any(row.cards for row in rows.values()):
         return region.betting_box
     return region.box
+
+
+def _lies_across_cards(box: Box, rows: Mapping[str, RowReading]) -> bool:
+    return any(overlap(box, card.box) for row in rows.values() for card in row.cards)
 
 
 def _may_be_glare(field: Image) -> bool:
@@ -91,7 +113,10 @@ class ScreenReader:
             # The meter network reads every frame afresh, so two frames that agree are still two readings.
             second_reader = Reuse(opinion_of, lambda opinion: opinion.figures, times=1)
             return partial(self._meters.read, second_reader=second_reader)
-        return Reuse(read_message, lambda reading: reading.text, times=FRAMES_THAT_MUST_AGREE)
+        read = read_message
+        if isinstance(region, Words):
+            read = partial(read_message, only=region.line)
+        return Reuse(read, lambda reading: reading.text, times=FRAMES_NEEDED)
 
     def _upright(self, frame: Image, corners: Array | None) -> bool:
         """Whether the options and the credit meter can be read with these corners."""
@@ -137,7 +162,7 @@ class ScreenReader:
         rows = self._read_rows(screen)
         texts, lamps = {}, {}
         for name, region in self._regions.items():
-            if isinstance(region, CardRow) or (region.row and region.row not in rows):
+            if isinstance(region, CardRow) or not self._is_in_use(region, rows):
                 continue
             read = self._text_readers[name]
             if not self.reuse:
@@ -145,7 +170,7 @@ class ScreenReader:
             if isinstance(region, LampRegion):
                 lamps[name] = read_lamp(crop(screen, region.box), region.lamp, read)
             else:
-                texts[name] = self._field(screen, _box_in_use(region, rows), read)
+                texts[name] = self._text(screen, region, rows, read)
         controls = self._controls.find(screen)
         reading = Reading(corners=as_quad(self.aim.corners), rows=rows, texts=texts, lamps=lamps, controls=controls)
         in_game = bool(texts[CREDIT].text) and not reading.attract
@@ -172,10 +197,34 @@ class ScreenReader:
             for name in rows_in_use(cards, self.profile.arrangements())
         }
 
-    def _field(self, screen: Image, box: Box, read: Callable[[Image], TextReading]) -> TextReading:
+    def _is_in_use(self, region: Digits | Words | LampRegion, rows: Mapping[str, RowReading]) -> bool:
+        if region.row is None:
+            return True
+        if region.row not in rows:
+            return False
+        if not isinstance(region, LampRegion) and region.moving:
+            return True
+        # Once hands share a box, what stands at a fixed place beside it may be any one's.
+        box = self._rows[region.row].box
+        return not any(self._rows[other].part and self._rows[other].box == box for other in rows)
+
+    def _text(
+        self,
+        screen: Image,
+        region: Digits | Words,
+        rows: Mapping[str, RowReading],
+        read: Callable[[Image], TextReading],
+    ) -> TextReading:
+        box = _box_in_use(region, rows, self.profile.screen.size)
+        if box is None:
+            return BLANK
         field = crop(screen, box)
         reading = read(field)
         # Through a camera, a patch of pure white may be glare with anything under it.
         if self._clarity and not reading.text and _may_be_glare(field):
-            return TextReading(text=None, confidence=0.0)
+            return UNREAD
+        # While a ribbon is away, the pips and indices in its box pass for a letter or two.
+        is_ribbon = isinstance(region, Words) and _lies_across_cards(box, rows)
+        if is_ribbon and reading.text and not _WORD.search(reading.text):
+            return UNREAD
         return reading

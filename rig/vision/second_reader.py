@@ -13,6 +13,8 @@ from rig.vision import ctc, text
 FIGURES = "_0123456789./"
 """What the two readers are compared on. OCR does not tell a unit from a word."""
 _ALIASES = {",": ".", "，": ".", "。": ".", **{chr(ord("０") + digit): str(digit) for digit in range(10)}}
+_LOOKALIKES = dict.fromkeys("OoØøθΘ○〇", "0") | dict.fromkeys("Il|", "1") | dict.fromkeys("Ss", "5") | {"B": "8"}
+"""With no other digit to go by, OCR takes a lone digit for the letter that it resembles."""
 _MARK = re.compile(r"(-)[$€£ ]?\.?\d|\d ?([¢%]|[KM]$)")
 _SURE_MARK = 0.9
 _SQUEEZE = 0.8
@@ -46,11 +48,18 @@ def figures_of(essence: str) -> str:
     return "".join(symbol for symbol in essence if symbol in FIGURES)
 
 
+def _aliases(lone: bool) -> dict[str, str]:
+    if lone:
+        return _ALIASES | _LOOKALIKES
+    return _ALIASES
+
+
 @cache
-def _figure_classes() -> tuple[list[int], list[str]]:
+def _figure_classes(lone: bool) -> tuple[list[int], list[str]]:
     """The few of OCR's thousands of classes that count, and their characters. The blank comes first."""
     _, alphabet = text.load()
-    places = [0, *(n for n, symbol in enumerate(alphabet) if n and _ALIASES.get(symbol, symbol) in FIGURES[1:])]
+    counted = {*FIGURES[1:], *_aliases(lone)}
+    places = [0, *(place for place, symbol in enumerate(alphabet) if symbol in counted)]
     return places, [alphabet[place] for place in places]
 
 
@@ -62,7 +71,9 @@ def opinion_of(field: Image) -> Opinion:
         return NOTHING_SEEN
     columns = text.columns_of(ink, _SQUEEZE)
     # What it is unsure of is replaced, so that its neighbours do not come together.
-    sure = "".join(symbol if chance >= _SURE_MARK else "?" for symbol, chance in text.symbols_of(columns))
+    symbols = text.symbols_of(columns)
+    sure = "".join(symbol if chance >= _SURE_MARK else "?" for symbol, chance in symbols)
     marks = {before or after for before, after in _MARK.findall(sure.replace("−", "-").strip())}
-    places, characters = _figure_classes()
-    return Opinion(ctc.merged(columns[:, places], characters, FIGURES, _ALIASES), frozenset(marks))
+    lone = sum(symbol.isalnum() for symbol, _ in symbols) <= 1
+    places, characters = _figure_classes(lone)
+    return Opinion(ctc.merged(columns[:, places], characters, FIGURES, _aliases(lone)), frozenset(marks))

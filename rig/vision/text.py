@@ -13,6 +13,7 @@ from rig.errors import RigError
 from rig.hashing import sha256_of
 from rig.pixels import Array, Image, brightest
 from rig.schema.reading import TextReading
+from rig.schema.regions import Line
 from rig.vision import lines
 from rig.vision.weights import Net
 
@@ -34,6 +35,7 @@ _LINE_MARGIN = 0.75
 """The detector marks only the core of a line. This much of the core's height is added on each side."""
 _STRONG_EDGE, _FAINT_EDGE = 28, 18
 """In grey levels."""
+_MOST_SPECKS, _LARGEST_SPECK = 3, 12
 _LEAST_INK = 12
 """A field with fewer pixels of strong edge is blank."""
 
@@ -62,10 +64,22 @@ def load() -> tuple[Net, list[str]]:
     return net, ["", *net.session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
+def _edge_strength(field: Image) -> Image:
+    return brightest(
+        cv2.morphologyEx(cv2.GaussianBlur(field, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    )
+
+
+def _only_specks(field: Image) -> bool:
+    """Whether its strokes are a few particles. The letters of even the smallest word run together."""
+    marks = cv2.connectedComponentsWithStats((_edge_strength(field) > _STRONG_EDGE).astype(np.uint8))[2][1:]
+    sides = marks[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
+    return len(marks) <= _MOST_SPECKS and bool((sides <= _LARGEST_SPECK).all())
+
+
 def inked(field: Image) -> Image | None:
     """Returns the part of the field that has strokes in it, or None for a blank field."""
-    edges = cv2.morphologyEx(cv2.GaussianBlur(field, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    strength = brightest(edges)
+    strength = _edge_strength(field)
     strong = strength > max(_STRONG_EDGE, strength.max() // 3)
     if strong.sum() < _LEAST_INK:
         return None
@@ -109,7 +123,7 @@ def placed_symbols(line: Image) -> list[tuple[str, float]]:
 def read_line(field: Image) -> TextReading:
     """Takes the crop of a field, and returns its one line of words."""
     ink = inked(field)
-    if ink is None:
+    if ink is None or _only_specks(ink):
         return TextReading(text="", confidence=1.0)
     symbols = symbols_of(columns_of(ink))
     text = "".join(symbol for symbol, _ in symbols).strip()
@@ -121,9 +135,14 @@ def read_line(field: Image) -> TextReading:
     return TextReading(text=text, confidence=confidence)
 
 
-def read_message(field: Image) -> TextReading:
+def read_message(field: Image, only: Line | None = None) -> TextReading:
     """Takes the crop of a field, and returns its lines as one text. It abstains if any of them is unread."""
-    readings = [read_line(line) for line in lines.split(field)]
+    wanted = lines.split(field)
+    if only == "first":
+        wanted = wanted[:1]
+    elif only == "last":
+        wanted = wanted[-1:]
+    readings = [read_line(line) for line in wanted]
     text = " ".join(filter(None, (reading.text or reading.nearest for reading in readings)))
     confidence = min(reading.confidence for reading in readings)
     if any(reading.text is None for reading in readings):

@@ -8,7 +8,7 @@ import numpy as np
 
 from rig.pixels import Array, Image, brightest, row_bands
 from rig.schema.cards import BACK, UNREAD
-from rig.schema.regions import CardRow, ScreenLayout, card_rows
+from rig.schema.regions import CardRow, Digits, ScreenLayout, Words, card_rows
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer, distinct
 from rig.vision.motion import halved
@@ -32,10 +32,14 @@ LEAST_BACK_SIDE = 0.7
 """However it is overlapped, a back shows this share of a card's width, or else of its height."""
 WIDEST_RIBBON = 0.35
 """As a share of a card's height. A back that a banner cuts in two is still one card."""
+TALLEST_STRIP = 0.5
+"""As a share of a card's height: of a box of text in which nothing is taken for an unread card."""
 ON_PITCH = (0.8, 1.2)
 """The steps, in pitches, of a hand that has no room for another card between two of its own."""
 GAP_PITCHES = 1.6
 """A step of more than this many pitches has passed over a card."""
+BETWEEN_HANDS = 1.25
+"""Where hands share a box, a step of more than this many pitches leads to the next hand."""
 SAME_PLACE_ALONG, SAME_PLACE = 0.1, 0.15
 """Cards that are closer than this, in card widths along the row and in any direction, lie in one place."""
 STRIP_START, STRIP_END, STRIP_BREADTH = 0.12, 0.3, 0.6
@@ -86,6 +90,19 @@ def _on_pitch(cards: list[Placed], way: Array, pitch: float) -> list[Placed]:
     return cards
 
 
+def _own_part(cards: list[Placed], way: Array, zone: CardRow) -> list[Placed]:
+    """Takes all the cards in a box that several rows share, and returns those of this one."""
+    assert zone.pitch
+    parts = [cards[:1]]
+    for before, card in pairwise(cards):
+        if (_step(before, card, way) or 0) > BETWEEN_HANDS * zone.pitch and len(parts) < zone.parts:
+            parts.append([])
+        parts[-1].append(card)
+    if zone.part >= len(parts):
+        return []
+    return parts[zone.part]
+
+
 class Survey:
     """One pass of the networks over every card zone of a rectified screen."""
 
@@ -94,6 +111,8 @@ class Survey:
     ) -> None:
         self._screen, self._card = screen, np.array(profile.screen.card, float)
         self._zones = tuple(card_rows(profile).values())
+        texts = [region.box for region in profile.regions().values() if isinstance(region, Digits | Words)]
+        self._strips_of_text = [box for box in texts if box[3] < TALLEST_STRIP * self._card[1]]
         boxes = np.array([zone.box for zone in self._zones])
         self._origin = np.maximum(boxes[:, :2].min(axis=0) - 8, 0)
         (x0, y0), (x1, y1) = self._origin, (boxes[:, :2] + boxes[:, 2:]).max(axis=0) + 8
@@ -187,10 +206,13 @@ class Survey:
         left = mask.astype(np.uint8)
         for card in self.cards:
             margin = slack * self._card[0]
-            ends = (np.array([card.top_left - margin, card.top_left + card.size + margin]) - self._origin) / self._cell
-            start, end = ends.round().astype(int).tolist()
-            cv2.rectangle(left, start, end, 0, -1)
+            self._erase(left, card.top_left - margin, card.top_left + card.size + margin)
         return left
+
+    def _erase(self, mask: Image, top_left: Array, bottom_right: Array) -> None:
+        """Takes a mask over the surface map, and two points of the screen."""
+        start, end = ((np.array([top_left, bottom_right]) - self._origin) / self._cell).round().astype(int).tolist()
+        cv2.rectangle(mask, start, end, 0, -1)
 
     def _backs(self) -> list[Placed]:
         """Returns the cards that lie face down.
@@ -215,8 +237,11 @@ class Survey:
 
     def _unexplained(self) -> list[Placed]:
         """Returns an unread card for each patch of card face that no index accounts for."""
-        mask = self._surface[contract.FACE] > SURE_FACE
-        left = cv2.morphologyEx(self._uncovered(mask, 0.1), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        mask = self._uncovered(self._surface[contract.FACE] > SURE_FACE, 0.1)
+        # A ribbon or a badge can look like a card's face. A real card reaches out beyond it.
+        for x, y, width, height in self._strips_of_text:
+            self._erase(mask, np.array([x, y]) - self._cell, np.array([x + width, y + height]) + self._cell)
+        left = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
         return [Placed(_middle(patch), patch[1]) for patch in self._blobs(left, LEAST_FACE)]
 
     def within(self, zone: CardRow) -> list[Placed]:
@@ -224,6 +249,8 @@ class Survey:
         way, width = np.array(DIRECTIONS[zone.direction]), self._card[0]
         cards = [card for card in self.cards if holds(zone, card.centre)]
         cards.sort(key=lambda card: float(card.centre @ way))
+        if zone.parts > 1:
+            cards = _own_part(cards, way, zone)
         if zone.pitch:
             cards = _on_pitch(cards, way, zone.pitch)
         steps = [_step(before, card, way) for before, card in pairwise(cards)]

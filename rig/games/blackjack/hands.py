@@ -13,6 +13,8 @@ from rig.schema.money import ZERO, ratio, show, tidy
 Hand = Sequence[str]
 Outcome = Literal["natural", "bonus", "even_money", "win", "push", "lose", "bust", "surrender"]
 PLAYS: tuple[Action, ...] = ("hit", "stand", "double", "split", "surrender")
+EXTRA_PLAYS: tuple[Action, ...] = ("double", "split", "surrender")
+"""The plays that a machine need not offer."""
 SIDE_BETS: tuple[Action, ...] = ("insure", "even_money")
 SETTING_OF_SIDE_BET: dict[Action, str] = {"insure": "insurance", "even_money": "even_money"}
 _VALUES = {rank: points for points, rank in enumerate("A23456789", 1)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rig.cabinet.round import Scene
 from rig.cabinet.still import Phase
+from rig.games.blackjack.hands import EXTRA_PLAYS
 from rig.games.blackjack.settings import ACTIONS, Action
 from rig.games.blackjack.view import View
 from rig.schema.journal import Trouble
@@ -26,6 +27,13 @@ class _Pressed:
     excused: bool
 
 
+def _was_refused(action: Action, before: View, after: View) -> bool:
+    """Where no lamp shows whether an option is on offer, a machine says no by doing nothing."""
+    has_lamp = f"options.{action}" in before.still.lamps
+    unchanged = (before.cards, before.still.credit) == (after.cards, after.still.credit)
+    return action in EXTRA_PLAYS and not has_lamp and unchanged and after.phase is Phase.DECISION
+
+
 def _pressed(scenes: Sequence[Scene[View]], wiring: Mapping[str, Action]) -> list[_Pressed]:
     pressed = []
     decision: View | None = None
@@ -37,7 +45,8 @@ def _pressed(scenes: Sequence[Scene[View]], wiring: Mapping[str, Action]) -> lis
                     continue
                 action = wiring.get(button, button)
                 unlit = decision is not None and action in decision.still.unlit
-                excused = unlit or unconfirmed or bool(press.together or scene.outage)
+                refused = decision is not None and _was_refused(action, decision, scene.view)
+                excused = unlit or refused or unconfirmed or bool(press.together or scene.outage)
                 pressed.append(_Pressed(number, action, decision, excused))
         if scene.view.phase is Phase.DECISION:
             decision = scene.view

@@ -45,6 +45,9 @@ def _filled(seat: Seat, other: Seat, sorts: bool) -> Seat:
         return seat
     if any(has_rank(ours) and has_rank(theirs) and ours[0] != theirs[0] for ours, theirs in pairs):
         return seat
+    if UNREAD in seat.cards and not missing(other.named, seat.named):
+        # All the other's cards are here already, in other places. What is unread is something else.
+        return seat
     cards = list(seat.cards)
     confidences = list(seat.confidences)
     for place, (ours, theirs) in enumerate(pairs):

@@ -7,7 +7,7 @@ from typing import cast
 
 from rig.cabinet.course import Payout
 from rig.games.blackjack import hands, strategy
-from rig.games.blackjack.hands import PLAYS, SIDE_BETS, Choices, Spot
+from rig.games.blackjack.hands import EXTRA_PLAYS, PLAYS, SIDE_BETS, Choices, Spot
 from rig.games.blackjack.payout import FinishedGame
 from rig.games.blackjack.phrases import statements
 from rig.games.blackjack.profile import Profile
@@ -37,6 +37,7 @@ class Tactic:
         self._finished: set[int] = set()
         self._insurance_settled = False
         self._choices = Choices()
+        self._refused: set[tuple[str, tuple[str, ...]]] = set()
 
     def _active(self, view: View) -> int:
         for place, seat in enumerate(view.hands):
@@ -60,7 +61,7 @@ class Tactic:
         return Spot(seat.faces, view.up, self._bet, len(view.hands), view.still.credit)
 
     def available(self, view: View, action: str) -> bool:
-        if action not in self._profile.buttons:
+        if action not in self._profile.buttons or (action, view.cards) in self._refused:
             return False
         if action in self._profile.options:
             return action in view.still.lit
@@ -89,6 +90,14 @@ class Tactic:
         if action == "decline":
             return not {"decline", "insure"} & {*self._profile.options, *view.still.controls}
         return action == "stand" and len(view.hands) > 1 and not any(seat.marked for seat in view.hands)
+
+    def may_be_refused(self, action: str) -> bool:
+        return (
+            action in EXTRA_PLAYS and action not in self._profile.options and not self._profile.rules.options_required
+        )
+
+    def refuse(self, view: View, action: str) -> None:
+        self._refused.add((action, view.cards))
 
     def choose(self, view: View) -> str:
         spot = self._spot(view)

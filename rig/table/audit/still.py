@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import Generic, TypeVar
 
 from rig.schema.cards import DECK, UNREAD
+from rig.schema.reading import FRAMES_NEEDED
 from rig.schema.result import Exhibit
 from rig.table.schema.events import TableCard, TableLook, ZoneReading
 from rig.table.schema.profile import SEATS, TableProfile, part
 
 T = TypeVar("T")
-FRAMES_NEEDED = 2
 ACCUSING = 0.98
 """The confidence that a card or the cube's face needs before a failure may rest on it."""
 CUBE_HOME = "cube"

@@ -9,7 +9,8 @@ from rig.errors import RigError
 from rig.pixels import Image
 from rig.record.folder import RunFolder
 from rig.schema.journal import Timed
-from rig.table.audit.still import FRAMES_NEEDED, Still, fuse, has_gaps, next_still
+from rig.schema.reading import FRAMES_NEEDED
+from rig.table.audit.still import Still, fuse, has_gaps, next_still
 from rig.table.audit.tracker import LONGEST_BLINK
 from rig.table.schema.events import Gap, TableLook
 from rig.table.schema.profile import part

@@ -1,0 +1,106 @@
+"""Screens whose hands, totals and messages do not keep to one place."""
+
+import numpy as np
+import pytest
+from pydantic import ValidationError
+
+from hil_tests.cabinet import card_art
+from hil_tests.cabinet.displays import typeset
+from rig.games.blackjack.profile import Profile
+from rig.vision.screen import ScreenReader
+
+SIZE, CARD, PITCH, FELT = (900, 520), (80, 112), 88, (46, 90, 13)
+TOTAL_AFTER_LAST = {"follows": "last", "box": [48, -20, 64, 40]}
+
+
+def profile(hand=None, **changes):
+    settings = {
+        "name": "moving hands",
+        "rules": {"base": "blackjack", "natural_pays": "3:2"},
+        "screen": {"size": SIZE, "card": CARD},
+        "dealer": {"box": [10, 10, 880, 140]},
+        "hands": [{"box": [10, 250, 880, 200], "pitch": PITCH, **(hand or {})}],
+        "meters": {"credit": {"box": [10, 470, 120, 40]}},
+        "habits": {"fixed_bet": "5"},
+    }
+    return Profile.model_validate(settings | changes)
+
+
+class Table:
+    def __init__(self):
+        self.picture = np.full((*SIZE[::-1], 3), FELT, np.uint8)
+
+    def put(self, part, left, top):
+        self.picture[top : top + part.shape[0], left : left + part.shape[1]] = part
+        return self
+
+    def cards(self, cards, left, top=270):
+        for place, card in enumerate(cards.split()):
+            face = card_art.four_colours(card, card_art.FONT).picture.resize(CARD, reducing_gap=2)
+            self.put(np.array(face)[..., 2::-1], left + place * PITCH, top)
+        return self
+
+    def words(self, text, left, top, ground="#0d5a2e", size=22):
+        return self.put(typeset(text, ground=ground, size=size, margin=6), left, top)
+
+    def read(self, profile):
+        reading = ScreenReader(profile, "full").read(self.picture)
+        hands = {name: " ".join(card.card for card in row.cards) for name, row in reading.rows.items()}
+        del hands["dealer"]
+        return hands, {name: text.text for name, text in reading.texts.items()}
+
+
+@pytest.mark.parametrize(("cards", "left", "top", "total"), [("KD 5S", 360, 270, "15"), ("KD 5S 4H", 316, 320, "19")])
+def test_a_total_is_read_wherever_its_hand_has_gone(cards, left, top, total):
+    table = Table().cards(cards, left, top).words(total, left + len(cards.split()) * PITCH + 8, top + 42)
+    hands, texts = table.read(profile({"moving_total": TOTAL_AFTER_LAST}))
+    assert (hands, texts["hands[1].total"]) == ({"hands[1]": cards}, total)
+
+
+def test_hands_that_are_split_within_one_box_are_parted_at_the_gap():
+    table = Table().cards("8S 3D 2C 5H", 60).cards("8H KC", 490).words("18", 420, 312).words("18", 674, 312)
+    hands, texts = table.read(profile({"splits_into": 3, "moving_total": TOTAL_AFTER_LAST}))
+    assert hands == {"hands[1]": "8S 3D 2C 5H", "hands[1b]": "8H KC"}
+    assert (texts["hands[1].total"], texts["hands[1b].total"]) == ("18", "18")
+
+
+def test_a_fixed_total_is_not_read_while_hands_share_its_box():
+    shared = profile({"splits_into": 2, "total": [420, 400, 60, 40]})
+    _, texts = Table().cards("8S 3D", 360).words("11", 428, 406).read(shared)
+    assert texts["hands[1].total"] == "11"
+    _, texts = Table().cards("8S 3D", 250).cards("8H KC", 480).words("11", 428, 406).read(shared)
+    assert "hands[1].total" not in texts
+
+
+@pytest.mark.parametrize(("line", "newest"), [("last", "You win"), ("first", "Dealer wins")])
+def test_only_the_newest_line_of_a_log_counts(line, newest):
+    table = Table().words("Dealer wins\nCards dealt\nYou win", 300, 155)
+    _, texts = table.read(profile(banner=[290, 152, 300, 96], banner_line=line))
+    assert texts["banner"] == newest
+
+
+def test_a_ribbon_is_no_card_and_the_cards_under_its_box_are_no_message():
+    with_ribbon = profile(banner=[12, 346, 876, 32])
+    table = Table().cards("KD 5S", 360)
+    assert table.read(with_ribbon)[1]["banner"] in (None, "")
+    table.put(np.full((36, 880, 3), (30, 20, 20), np.uint8), 10, 344).words("Blackjack pays", 350, 345, "#14141e", 20)
+    hands, texts = table.read(with_ribbon)
+    assert (hands, texts["banner"]) == ({"hands[1]": "KD 5S"}, "Blackjack pays")
+
+
+def test_a_particle_is_no_message():
+    table = Table().put(np.full((4, 4, 3), 250, np.uint8), 400, 190)
+    assert table.read(profile(banner=[290, 170, 300, 50]))[1]["banner"] == ""
+
+
+@pytest.mark.parametrize(
+    ("hand", "cause"),
+    [
+        ({"splits_into": 2, "pitch": None}, "needs `pitch`"),
+        ({"total": [0, 0, 9, 9], "moving_total": TOTAL_AFTER_LAST}, "not both"),
+        ({"moving_label": {"follows": "last", "box": [950, 300, 60, 30]}}, "measure it from a card's middle"),
+    ],
+)
+def test_a_zone_that_cannot_be_read_is_refused(hand, cause):
+    with pytest.raises(ValidationError, match=cause):
+        profile(hand)
