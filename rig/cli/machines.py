@@ -10,5 +10,7 @@ Seed = Annotated[
     int | None, typer.Option(metavar="S", help="For the shuffle and the optics. Default: a new one, which is printed.")
 ]
 Fault = Annotated[str | None, typer.Option(metavar="F", help="Plant one of `rig faults`.")]
-Skin = Annotated[str | None, typer.Option(metavar="NAME", help="classic or neon.")]
+Skin = Annotated[
+    str | None, typer.Option(metavar="NAME", help="classic, neon, or random:SEED for a whole new machine.")
+]
 Cards = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of 52 card pictures to deal.")]

@@ -1,6 +1,7 @@
 """The cabinet's cards: drawn here, or taken from a folder of pictures."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -20,6 +21,23 @@ _ROWS = {
 """By rank, how many pips each row has, from the top."""
 _DISC_RADIUS = {"C": 45, "H": 49, "S": 49}
 _MOST_CARDS_LISTED = 8
+
+
+class Spot(NamedTuple):
+    """The middle and the height of a glyph."""
+
+    x: int
+    y: int
+    height: int
+
+
+CORNER_DESIGNS = ("standard", "jumbo")
+CENTRAL_DESIGNS = {
+    "rank over suit": (Spot(144, 135, 95), Spot(144, 275, 110)),
+    "large rank and suit": (Spot(90, 100, 115), Spot(180, 285, 150)),
+    "suit in the middle": (Spot(58, 62, 68), Spot(144, 201, 125)),
+}
+"""The places of the rank and of the suit. These cards cannot overlap, since the index spreads over the face."""
 
 
 def _pip(suit: str, height: int) -> Image:
@@ -72,12 +90,22 @@ def _pips(face: Image, rank: str, suit: str, ink: Colour) -> None:
             centre(face, pip, width / 2 + x, y, ink)
 
 
-def _face(card: str, typeface: str, inks: dict[str, Colour], jumbo: bool) -> Image:
+def _central_index(face: Image, card: str, typeface: str, ink: Colour, design: str) -> None:
+    rank_spot, suit_spot = CENTRAL_DESIGNS[design]
+    rank = text_mask(card[0].replace("T", "10"), typeface, rank_spot.height, 2 * rank_spot.x - 24)
+    centre(face, rank, rank_spot.x, rank_spot.y, ink)
+    centre(face, _pip(card[1], suit_spot.height), suit_spot.x, suit_spot.y, ink)
+
+
+def _face(card: str, typeface: str, inks: dict[str, Colour], design: str) -> Image:
     rank, suit = card[0], card[1]
     width, height = _SIZE
     face = _blank()
     ink = inks[suit]
-    if jumbo:
+    if design in CENTRAL_DESIGNS:
+        _central_index(face, card, typeface, ink, design)
+        return face
+    if design == "jumbo":
         _index(face, card, typeface, ink, tall=64, column=48)
         centre(face, _pip(suit, 165), width * 0.62, height * 0.72, ink)
         return face
@@ -93,8 +121,9 @@ def _face(card: str, typeface: str, inks: dict[str, Colour], jumbo: bool) -> Ima
     return face
 
 
-def drawn(typeface: str, inks: dict[str, Colour], back: Colour, jumbo: bool) -> Faces:
-    faces = {card: _face(card, typeface, inks, jumbo) for card in DECK} | {JOKER: _blank(), BACK: _blank()}
+def drawn(typeface: str, inks: dict[str, Colour], back: Colour, design: str) -> Faces:
+    """Takes one of `CORNER_DESIGNS` or of `CENTRAL_DESIGNS`."""
+    faces = {card: _face(card, typeface, inks, design) for card in DECK} | {JOKER: _blank(), BACK: _blank()}
     for place, letter in enumerate("JOKER"):
         centre(faces[JOKER], text_mask(letter, typeface, 32), 36, 36 + 39 * place, inks["H"])
     cv2.circle(faces[JOKER], (170, 230), 70, (40, 180, 230), -1, cv2.LINE_AA)

@@ -1,6 +1,7 @@
 """Text and shapes as masks. The typefaces come inside Pillow and OpenCV, so none need installing."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import cv2
 import numpy as np
@@ -23,9 +24,14 @@ def _grotesque(text: str) -> Image:
     return np.array(canvas)
 
 
-def _rounded(text: str) -> Image:
+def _opencv(face: str, weight: int, text: str) -> Image:
     canvas = np.zeros((110, 80 * len(text) + 20), np.uint8)
-    return cv2.putText(canvas, text, (10, 80), (255,), cv2.FontFace("sans"), 85, 500)[1]
+    return cv2.putText(canvas, text, (10, 80), (255,), cv2.FontFace(face), 85, weight)[1]
+
+
+def _pixels(text: str) -> Image:
+    coarse = cv2.resize(_opencv("sans", 500, text), None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA)
+    return np.kron((coarse > 127).astype(np.uint8), np.full((5, 5), 255, np.uint8))
 
 
 def _segments(text: str) -> Image:
@@ -42,7 +48,15 @@ def _segments(text: str) -> Image:
     return canvas
 
 
-TYPEFACES = {"grotesque": _grotesque, "rounded": _rounded, "segments": _segments}
+TYPEFACES: dict[str, Callable[[str], Image]] = {
+    "grotesque": _grotesque,
+    "rounded": partial(_opencv, "sans", 500),
+    "light": partial(_opencv, "sans", 380),
+    "heavy": partial(_opencv, "sans", 720),
+    "italic": partial(_opencv, "italic", 500),
+    "pixels": _pixels,
+    "segments": _segments,
+}
 
 
 @lru_cache(maxsize=1024)

@@ -9,15 +9,29 @@ from rig.emulator.lettering import paste, plate, plate_mask, write
 from rig.emulator.skins import Seat, Skin
 from rig.emulator.state import DEALER, View
 from rig.pixels import Image
+from rig.schema.regions import Place, holds
 
 WHITE, GREY = (245, 245, 245), (125, 125, 125)
 DARK_SCREEN = 6
 
 
+def notice_page(felt: Image, lines: tuple[str, ...], typeface: str) -> Image:
+    """Returns a screen with nothing but these lines on it. With none, it is dark."""
+    if not lines:
+        return np.full_like(felt, DARK_SCREEN)
+    canvas = felt.copy()
+    height, width = felt.shape[:2]
+    for row, line in enumerate(lines):
+        box = (0, height // 2 + (2 * row - len(lines)) * 30, width, 60)
+        write(canvas, line, typeface, 24, box, WHITE)
+    return canvas
+
+
 class Screen:
     def __init__(self, skin: Skin, card_folder: Path | None = None) -> None:
         self.skin = skin
-        faces = deck.drawn(skin.typeface, skin.inks, skin.back, skin.jumbo)
+        self.size = skin.size
+        faces = deck.drawn(skin.typeface, skin.inks, skin.back, skin.card_design)
         if card_folder:
             faces |= deck.from_folder(card_folder)
         self._faces = deck.sized(faces, skin.card)
@@ -37,7 +51,7 @@ class Screen:
     def draw(self, view: View) -> Image:
         skin = self.skin
         if view.notice is not None:
-            return self._notice(view.notice)
+            return notice_page(self._felt, view.notice, skin.typeface)
         canvas = self._table.copy()
         for name in view.lit & set(skin.options):
             x, y, width, height = skin.options[name][1]
@@ -58,20 +72,18 @@ class Screen:
                 self._hand(canvas, view, place, seat)
         return canvas
 
+    def animated(self, drawn: Image, t: float) -> Image:
+        """Nothing moves on these skins but the game."""
+        return drawn
+
+    def button_at(self, place: Place, view: View) -> str | None:
+        """The bet's lamp is no button."""
+        return next((name for name, (_, box) in self.skin.options.items() if holds(box, place) and name != "bet"), None)
+
     def _amount(self, cents: int) -> str:
         if self.skin.in_credits:
             return str(max(cents, 0))
         return f"${cents // 100:,}.{cents % 100:02}"
-
-    def _notice(self, lines: tuple[str, ...]) -> Image:
-        if not lines:
-            return np.full_like(self._felt, DARK_SCREEN)
-        canvas = self._felt.copy()
-        width, height = self.skin.size
-        for row, line in enumerate(lines):
-            box = (0, height // 2 + (2 * row - len(lines)) * 30, width, 60)
-            write(canvas, line, self.skin.typeface, 24, box, WHITE)
-        return canvas
 
     def _hand(self, canvas: Image, view: View, place: int, seat: Seat) -> None:
         skin = self.skin

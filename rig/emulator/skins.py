@@ -29,7 +29,7 @@ class Skin:
     card: tuple[int, int]
     inks: dict[str, Colour]
     back: Colour
-    jumbo: bool
+    card_design: str
     title: tuple[str, Box]
     dealer: Seat
     unsplit: Seat
@@ -55,7 +55,7 @@ CLASSIC = Skin(
     card=(96, 134),
     inks={"C": (25, 25, 25), "D": (35, 30, 205), "H": (35, 30, 205), "S": (25, 25, 25)},
     back=(140, 60, 25),
-    jumbo=False,
+    card_design="standard",
     title=("VIDEO 21", (30, 30, 200, 50)),
     dealer=Seat((420, 36), (34, 0), 470, (316, 80, 84, 40)),
     unsplit=Seat((420, 278), (34, 0), 470, (316, 324, 84, 40)),
@@ -95,7 +95,7 @@ NEON = Skin(
     card=(90, 126),
     inks={"C": (40, 125, 10), "D": (205, 90, 15), "H": (40, 30, 215), "S": (25, 25, 25)},
     back=(50, 35, 165),
-    jumbo=True,
+    card_design="jumbo",
     title=("Neon Twenty-One", (250, 650, 340, 46)),
     dealer=Seat((130, 120), (52, 0), 580, (28, 160, 80, 40)),
     unsplit=_NEON_LEFT,

@@ -40,6 +40,8 @@ class View:
     notice: tuple[str, ...] | None = None
     """Lines that take over the screen; none at all is a dark screen."""
     recalled: bool = False
+    lines: tuple[str, ...] = ()
+    """The message in full, on a machine that words its own."""
 
 
 @dataclass

@@ -1,11 +1,25 @@
 """The list of faults, each with the clause that it breaks and play that brings it out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 
 from rig.emulator.game import Game
 from rig.errors import InputError
 from rig.games.blackjack.script import ScriptedRound
+
+
+class Feature(StrEnum):
+    """Something that not every machine has, and without which a fault cannot be brought out or seen."""
+
+    LAMPS = "lamps on its options"
+    WIRES = "wired buttons"
+    BET_BUTTONS = "a bet that can be changed"
+    STANDING_BET = "a bet that stands from round to round"
+    WIN_METER = "a win meter"
+    TOTALS = "totals beside its hands"
+    LASTING_RESULT = "a result that stays until the next press"
+    PROMPT_PAY = "credits that move at the deal and at the result"
 
 
 @dataclass(frozen=True)
@@ -15,6 +29,7 @@ class Fault:
     clause: str
     logic: type[Game]
     trigger: tuple[ScriptedRound, ...]
+    needs: frozenset[Feature]
 
     @property
     def description(self) -> str:
@@ -36,7 +51,7 @@ SPLIT_WIN_AND_LOSS = deal("8S 7D 8H KC TD 5C", "split stand stand")
 
 
 def planted(
-    name: str, *trigger: ScriptedRound, sd: str | None = None, deluxe: str | None = None
+    name: str, *trigger: ScriptedRound, sd: str | None = None, deluxe: str | None = None, needs: Iterable[Feature] = ()
 ) -> Callable[[type[Game]], type[Game]]:
     """Registers a subclass of `Game` as a fault, for each game whose clause is given.
 
@@ -46,7 +61,7 @@ def planted(
     def register(logic: type[Game]) -> type[Game]:
         for game, clause in (("sd-blackjack", sd), ("surrender-deluxe", deluxe)):
             if clause:
-                FAULTS.append(Fault(name, game, clause, logic, trigger))
+                FAULTS.append(Fault(name, game, clause, logic, trigger, frozenset(needs)))
         return logic
 
     return register

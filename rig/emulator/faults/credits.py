@@ -1,12 +1,12 @@
 """Credits that come or go between rounds, and bets that are not the ones that were set."""
 
-from rig.emulator.faults.catalogue import LOSS, WIN, deal, planted
+from rig.emulator.faults.catalogue import LOSS, WIN, Feature, deal, planted
 from rig.emulator.game import Game
 
 _TWO_CHANGES_OF_BET = (WIN, deal("TD KS 8C QD", "stand", "0.75"), LOSS)
 
 
-@planted("bet-change-charged", *_TWO_CHANGES_OF_BET, sd="sd.4", deluxe="deluxe.payout")
+@planted("bet-change-charged", *_TWO_CHANGES_OF_BET, sd="sd.4", deluxe="deluxe.payout", needs=[Feature.BET_BUTTONS])
 class BetChangeCharged(Game):
     """Each change of bet takes $1 from the credits."""
 
@@ -16,7 +16,7 @@ class BetChangeCharged(Game):
             self.memory.credit -= 100
 
 
-@planted("bet-change-pays-again", *_TWO_CHANGES_OF_BET, sd="sd.4", deluxe="deluxe.payout")
+@planted("bet-change-pays-again", *_TWO_CHANGES_OF_BET, sd="sd.4", deluxe="deluxe.payout", needs=[Feature.BET_BUTTONS])
 class BetChangePaysAgain(Game):
     """A change of bet pays the last win again."""
 
@@ -25,7 +25,7 @@ class BetChangePaysAgain(Game):
         self.memory.credit += self.memory.win
 
 
-@planted("bet-change-adds-cents", *_TWO_CHANGES_OF_BET, sd="sd.4", deluxe="deluxe.payout")
+@planted("bet-change-adds-cents", *_TWO_CHANGES_OF_BET, sd="sd.4", deluxe="deluxe.payout", needs=[Feature.BET_BUTTONS])
 class BetChangeAddsCents(Game):
     """Each change of bet adds three cents to the credits."""
 

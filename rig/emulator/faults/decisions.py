@@ -1,6 +1,6 @@
 """Decisions that are taken from the player."""
 
-from rig.emulator.faults.catalogue import SPLIT_WIN_AND_LOSS, deal, planted
+from rig.emulator.faults.catalogue import SPLIT_WIN_AND_LOSS, Feature, deal, planted
 from rig.emulator.game import Game, blackjack
 
 _LOW_HAND = deal("5S 9D 3H KC TD", "hit stand")
@@ -41,7 +41,7 @@ class SecondHandStands(Game):
         return super().ends_after_second_card() or self.memory.active == 1
 
 
-@planted("stand-withheld", deal(_TWELVE, "hit stand"), sd="sd.4", deluxe="deluxe.deal")
+@planted("stand-withheld", deal(_TWELVE, "hit stand"), sd="sd.4", deluxe="deluxe.deal", needs=[Feature.LAMPS])
 class StandWithheld(Game):
     """Stand is not offered on 12."""
 
@@ -51,7 +51,7 @@ class StandWithheld(Game):
         return super().plays()
 
 
-@planted("hit-withheld", deal(_TWELVE, "stand"), sd="sd.4", deluxe="deluxe.deal")
+@planted("hit-withheld", deal(_TWELVE, "stand"), sd="sd.4", deluxe="deluxe.deal", needs=[Feature.LAMPS])
 class HitWithheld(Game):
     """Hit is not offered on 12."""
 
@@ -74,7 +74,7 @@ class InsuranceOnlyToLose(Game):
         return super().offers_insurance() and not blackjack(self.memory.dealer)
 
 
-@planted("natural-not-insurable", deal("AS AD KH 7C", "decline"), deluxe="deluxe.insurance")
+@planted("natural-not-insurable", deal("AS AD KH 7C", "decline"), deluxe="deluxe.insurance", needs=[Feature.LAMPS])
 class NaturalNotInsurable(Game):
     """Insurance is not offered to a player who has a natural."""
 

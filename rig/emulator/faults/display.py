@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rig.emulator.faults.catalogue import LOSS, SPLIT_WIN_AND_LOSS, WIN, deal, planted
+from rig.emulator.faults.catalogue import LOSS, SPLIT_WIN_AND_LOSS, WIN, Feature, deal, planted
 from rig.emulator.game import Count, Game, count
 from rig.emulator.state import Hand, View
 
@@ -61,7 +61,7 @@ class Soft13CalledBust(Game):
         return right
 
 
-@planted("wrong-win-meter", WIN, sd="sd.9", deluxe="deluxe.display")
+@planted("wrong-win-meter", WIN, sd="sd.9", deluxe="deluxe.display", needs=[Feature.WIN_METER])
 class WrongWinMeter(Game):
     """The banner and the credits are right, but the win meter shows ten cents more."""
 
@@ -71,7 +71,7 @@ class WrongWinMeter(Game):
             self.memory.win += 10
 
 
-@planted("wrong-total", deal("5S 9D 4H KC 8D", "hit stand"), sd="sd.4", deluxe="deluxe.display")
+@planted("wrong-total", deal("5S 9D 4H KC 8D", "hit stand"), sd="sd.4", deluxe="deluxe.display", needs=[Feature.TOTALS])
 class WrongTotal(Game):
     """The total of a player's hand of three cards is shown one too low."""
 
@@ -82,7 +82,7 @@ class WrongTotal(Game):
         return right
 
 
-@planted("soft-total-low", deal("AS 9D 8H 9C", "stand"), sd="sd.4", deluxe="deluxe.display")
+@planted("soft-total-low", deal("AS 9D 8H 9C", "stand"), sd="sd.4", deluxe="deluxe.display", needs=[Feature.TOTALS])
 class SoftTotalLow(Game):
     """The player's final total counts a soft ace as one, so that an ace and an eight show 9."""
 
@@ -109,7 +109,13 @@ class HelpOverstatesNatural(Game):
         return "3 to 2"
 
 
-@planted("recall-wrong-win", deal("TS 9D QH KC", "stand recall"), sd="sd.9", deluxe="deluxe.display")
+@planted(
+    "recall-wrong-win",
+    deal("TS 9D QH KC", "stand recall"),
+    sd="sd.9",
+    deluxe="deluxe.display",
+    needs=[Feature.WIN_METER],
+)
 class RecallWrongWin(Game):
     """Game recall shows half of what was won."""
 

@@ -1,13 +1,13 @@
 """Options that are offered when they may not be, or withheld when they must not be."""
 
-from rig.emulator.faults.catalogue import DOUBLED_WIN, WIN, deal, planted
+from rig.emulator.faults.catalogue import DOUBLED_WIN, WIN, Feature, deal, planted
 from rig.emulator.game import Count, Game, blackjack, count
 from rig.emulator.state import Phase
 
 _THREE_CARDS = deal("7S 9D 5H KC 6D", "hit stand")
 
 
-@planted("illegal-double", _THREE_CARDS, sd="sd.7-double", deluxe="deluxe.double")
+@planted("illegal-double", _THREE_CARDS, sd="sd.7-double", deluxe="deluxe.double", needs=[Feature.LAMPS])
 class IllegalDouble(Game):
     """Double is offered on 12 in South Dakota, and on three cards in the Deluxe game."""
 
@@ -17,7 +17,12 @@ class IllegalDouble(Game):
         return super().doubling_hand() or count(self.hand.cards) == Count(12, soft=False)
 
 
-@planted("double-over-cap", deal("6S 9D 5H KC 8D", "hit stand", "1.05"), sd="sd.7-double")
+@planted(
+    "double-over-cap",
+    deal("6S 9D 5H KC 8D", "hit stand", "1.05"),
+    sd="sd.7-double",
+    needs=[Feature.LAMPS, Feature.BET_BUTTONS],
+)
 class DoubleOverCap(Game):
     """Double is offered on a bet of $1.05."""
 
@@ -35,7 +40,7 @@ class DoubleDealsTwo(Game):
         super().stand()
 
 
-@planted("double-withheld", DOUBLED_WIN, deluxe="deluxe.double")
+@planted("double-withheld", DOUBLED_WIN, deluxe="deluxe.double", needs=[Feature.LAMPS])
 class DoubleWithheld(Game):
     """Double is not offered on 11."""
 
@@ -43,7 +48,7 @@ class DoubleWithheld(Game):
         return super().doubling_hand() and self.points != 11
 
 
-@planted("split-flashes", WIN, sd="sd.7-split", deluxe="deluxe.split")
+@planted("split-flashes", WIN, sd="sd.7-split", deluxe="deluxe.split", needs=[Feature.LAMPS])
 class SplitFlashes(Game):
     """Split is lit for the first 300 ms of the first decision, pair or no pair."""
 
@@ -53,7 +58,9 @@ class SplitFlashes(Game):
             self.show(0.3, lit=frozenset(self.lit() | {"split"}))
 
 
-@planted("split-unlike-cards", deal("9S 7D TH KC", "stand"), sd="sd.7-split", deluxe="deluxe.split")
+@planted(
+    "split-unlike-cards", deal("9S 7D TH KC", "stand"), sd="sd.7-split", deluxe="deluxe.split", needs=[Feature.LAMPS]
+)
 class SplitUnlikeCards(Game):
     """Split is offered on a nine and a ten."""
 
@@ -61,7 +68,7 @@ class SplitUnlikeCards(Game):
         return super().pair() or (self.unsplit and sorted(card[0] for card in self.hand.cards) == ["9", "T"])
 
 
-@planted("surrender-after-hit", _THREE_CARDS, sd="sd.7-surrender", deluxe="deluxe.surrender")
+@planted("surrender-after-hit", _THREE_CARDS, sd="sd.7-surrender", deluxe="deluxe.surrender", needs=[Feature.LAMPS])
 class SurrenderAfterHit(Game):
     """Surrender stays lit after a hit."""
 
@@ -69,7 +76,13 @@ class SurrenderAfterHit(Game):
         return self.unsplit
 
 
-@planted("unlit-double-works", deal("7S 9D 5H KC 2D 6C", "hit !double stand"), sd="sd.7-double", deluxe="deluxe.double")
+@planted(
+    "unlit-double-works",
+    deal("7S 9D 5H KC 2D 6C", "hit !double stand"),
+    sd="sd.7-double",
+    deluxe="deluxe.double",
+    needs=[Feature.LAMPS],
+)
 class UnlitDoubleWorks(Game):
     """The double button works while it is not lit."""
 
@@ -77,7 +90,7 @@ class UnlitDoubleWorks(Game):
         return super().accepts(button) or (button == "double" and self.memory.phase is Phase.PLAY)
 
 
-@planted("insurance-offered", deal("TS AD 9H 7C", "stand"), sd="sd.5")
+@planted("insurance-offered", deal("TS AD 9H 7C", "stand"), sd="sd.5", needs=[Feature.LAMPS])
 class InsuranceOffered(Game):
     """Insurance is offered against an ace."""
 
@@ -85,7 +98,7 @@ class InsuranceOffered(Game):
         return self.memory.dealer[0][0] == "A"
 
 
-@planted("insurance-against-ten", deal("TS KD 9H 7C", "stand"), deluxe="deluxe.insurance")
+@planted("insurance-against-ten", deal("TS KD 9H 7C", "stand"), deluxe="deluxe.insurance", needs=[Feature.LAMPS])
 class InsuranceAgainstTen(Game):
     """Insurance is offered against a king too."""
 
@@ -93,7 +106,7 @@ class InsuranceAgainstTen(Game):
         return self.memory.dealer[0][0] in "AK"
 
 
-@planted("insurance-withheld", deal("TS AD 9H 7C", "decline stand"), deluxe="deluxe.insurance")
+@planted("insurance-withheld", deal("TS AD 9H 7C", "decline stand"), deluxe="deluxe.insurance", needs=[Feature.LAMPS])
 class InsuranceWithheld(Game):
     """Insurance is never offered."""
 
@@ -109,7 +122,13 @@ class NoPeek(Game):
         return blackjack(self.hand.cards)
 
 
-@planted("chord-acts-twice", deal("TS 9D 6H KC 2D", "surrender+stand"), sd="sd.7-surrender", deluxe="deluxe.surrender")
+@planted(
+    "chord-acts-twice",
+    deal("TS 9D 6H KC 2D", "surrender+stand"),
+    sd="sd.7-surrender",
+    deluxe="deluxe.surrender",
+    needs=[Feature.WIRES],
+)
 class ChordActsTwice(Game):
     """A second button during a surrender gets the refund paid again."""
 

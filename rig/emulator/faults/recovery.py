@@ -1,6 +1,6 @@
 """What a machine gets wrong when it comes back from a power cut or a lost connection."""
 
-from rig.emulator.faults.catalogue import deal, planted
+from rig.emulator.faults.catalogue import Feature, deal, planted
 from rig.emulator.game import Game
 from rig.emulator.state import Phase
 
@@ -32,8 +32,18 @@ class RoundLost(Game):
             self.memory.dealer = []
 
 
-@planted("double-pay-after-power-loss", deal("TS 9D QH KC", "stand>power-cut"), sd="sd.3-memory")
-@planted("double-pay-after-disconnect", deal("TS 9D QH KC", "stand>disconnect@50"), deluxe="deluxe.restore")
+@planted(
+    "double-pay-after-power-loss",
+    deal("TS 9D QH KC", "stand>power-cut"),
+    sd="sd.3-memory",
+    needs=[Feature.LASTING_RESULT],
+)
+@planted(
+    "double-pay-after-disconnect",
+    deal("TS 9D QH KC", "stand>disconnect@50"),
+    deluxe="deluxe.restore",
+    needs=[Feature.LASTING_RESULT],
+)
 class DoublePay(Game):
     """A round that was settled when the outage came is paid again."""
 

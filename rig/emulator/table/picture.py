@@ -101,7 +101,7 @@ class Picture:
         self._layout = layout
         self._boxes = dict(layout.boxes())
         self._seed = seed
-        self._faces = deck.drawn("grotesque", _INKS, ((50, 35, 165), (140, 60, 25))[seed // 2 % 2], jumbo=False)
+        self._faces = deck.drawn("grotesque", _INKS, ((50, 35, 165), (140, 60, 25))[seed // 2 % 2], design="standard")
         self._chip_sprite = lru_cache(maxsize=None)(self._make_chip)
         self._card_sprite = lru_cache(maxsize=64)(self._make_card)
         width, height = layout.table.size
