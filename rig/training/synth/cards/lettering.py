@@ -88,8 +88,10 @@ class Lettering:
             letters = strokes.lettering(rng)
         elif source == "lifted":
             letters = letters | pick(rng, art.alphabets)
-        if chance(rng, 0.1):
+        if chance(rng, 0.25):
             letters = letters | {"Q": strokes.queen(rng)}
+        if chance(rng, 0.25):
+            letters = letters | {"J": strokes.jack(rng)}
         return letters
 
     def name(self, card: str) -> str:

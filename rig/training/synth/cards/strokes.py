@@ -101,6 +101,9 @@ def queen(rng: Rng) -> Image:
         [(-0.15, 0.72), (0.35, 0.7), (0.7, 0.85), (1.15, 0.88)],
         [(0.1, 1.1), (0.45, 1.0), (0.8, 1.14), (1.05, 1.08)],
         [(0.25, 0.85), (0.4, 0.68), (0.6, 0.8), (0.7, 1.08), (0.95, 1.1)],
+        [(-0.3, 0.74), (0.3, 0.68), (0.6, 0.8), (0.8, 0.99), (1.3, 1.0)],
+        [(-0.25, 0.8), (0.4, 0.76), (0.75, 0.9), (1.1, 1.02), (1.3, 0.92)],
+        [(-0.2, 0.66), (0.5, 0.7), (0.8, 0.92), (1.25, 0.94)],
     ]
     ring, weight = _arc((0, 0, 1, 1), 0, 360, rng.uniform(2, 4.5)), int(rng.integers(6, 13))
     tail = np.array(pick(rng, tails))
@@ -108,6 +111,18 @@ def queen(rng: Rng) -> Image:
     lines = [(stroke * scale + 20).astype(np.int32) for stroke in (ring, tail + rng.normal(0, 0.03, tail.shape))]
     cv2.polylines(mask, lines, False, 255)
     return trim(cv2.dilate(mask, np.ones((weight - int(rng.integers(5)), weight), np.uint8)))
+
+
+def jack(rng: Rng) -> Image:
+    """Its head may be bare, or have a bar to one side or both. Its hook may be a bowl or a mere flick."""
+    reach, depth = rng.uniform(0.35, 1), rng.uniform(0.25, 0.6)
+    hook = _arc((1 - reach, 1 - depth, 1, 1), 0, pick(rng, [100, 150, 185]), rng.uniform(2, 4))
+    heads: list[Stroke] = [[(1, 0)], [(rng.uniform(0, 0.5), 0), (1, 0)], [(0.6, 0), (1.35, 0)]]
+    mask, scale = np.zeros((110, 110), np.uint8), [rng.uniform(28, 46), 68]
+    lines = [(np.array(stroke) * scale + 20).astype(np.int32) for stroke in ([(1, 0), *hook], pick(rng, heads))]
+    cv2.polylines(mask, lines, False, 255)
+    weight = int(rng.integers(6, 15))
+    return trim(cv2.dilate(mask, np.ones((weight, weight), np.uint8)))
 
 
 def foreign_letter(rng: Rng) -> Image:
