@@ -126,6 +126,9 @@ def any_caption(rng: Rng) -> Caption:
     if kind == "words":
         return silent(_cased(rng, pick(rng, _WORDS_ALONE)))
     caption = {"amount": _amount, "total": _total, "unrepresentable": _unrepresentable}[kind](rng)
+    if kind != "unrepresentable" and chance(rng, 0.05):
+        # The amount ends a heading or a sentence.
+        return silent(pick(rng, ["", _cased(rng, pick(rng, _LABELS)) + " "])) + caption + silent(pick(rng, "::!"))
     if len(caption.text) > 7 or chance(rng, 0.68):
         return caption
     if chance(rng, 0.7):
