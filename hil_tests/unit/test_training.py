@@ -2,8 +2,10 @@ import tomllib
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 import torch
+from onnx import numpy_helper
 
 from rig.errors import InputError
 from rig.training import corpus, export, fit, warm_start
@@ -59,6 +61,21 @@ def test_training_does_not_start_from_a_model_of_another_design():
     old = Path(__file__).parents[1] / "format1/models/meter.onnx"
     with pytest.raises(InputError, match="another design"):
         warm_start.start_from(Meter(), old, torch.zeros((2, 32, 64, 3), dtype=torch.uint8))
+
+
+def test_a_blend_lies_between_a_model_and_the_one_it_went_on_from(tmp_path):
+    def last_weights(name):
+        return numpy_helper.to_array(onnx.load(tmp_path / name).graph.initializer[-1])
+
+    pictures = np.zeros((1, 32, 64, 3), np.uint8)
+    earlier, later = Meter(), Meter()
+    export.export(earlier, tmp_path / "earlier.onnx", pictures)
+    export.export(later, tmp_path / "later.onnx", pictures)
+    export.export(later, tmp_path / "blend.onnx", pictures, tmp_path / "earlier.onnx", 0.25)
+    expected = 0.25 * last_weights("earlier.onnx") + 0.75 * last_weights("later.onnx")
+    assert np.allclose(last_weights("blend.onnx"), expected) and not np.allclose(last_weights("later.onnx"), expected)
+    with pytest.raises(InputError, match="another design"):
+        export.blend(tmp_path / "later.onnx", weights.SHIPPED / "reader.onnx", 0.5)
 
 
 def test_scenes_depend_only_on_the_seed():

@@ -48,13 +48,14 @@ class Training:
 
     def __post_init__(self) -> None:
         stamp, text = self.work / "recipe.json", self.recipe.model_dump_json(indent=1)
-        if stamp.exists() and stamp.read_text("utf-8") != text:
+        if stamp.exists() and Recipe.model_validate_json(stamp.read_bytes()) != self.recipe:
             raise InputError(f"{self.work}: was begun with another recipe; give a new --work folder")
         if not stamp.exists() and self.work.exists() and any(self.work.iterdir()):
             raise InputError(f"{self.work}: not empty, and not a training's work folder")
         self._own = [own.columns(folder, self.recipe) for folder in self.recipe.own_pictures]
         self.work.mkdir(parents=True, exist_ok=True)
-        stamp.write_text(text, "utf-8")
+        if not stamp.exists():
+            stamp.write_text(text, "utf-8")
         torch.set_num_threads(self.workers)
         torch.set_flush_denormal(True)
 
@@ -97,7 +98,11 @@ class Training:
             unseen = corpus.make_scenes(self.recipe, rng, min(corpus.SHARD, self.recipe.scenes))
             network.calibrate(*(torch.from_numpy(unseen[column]) for column in network.columns))
         torch.save(network.state_dict(), self.work / f"{path.stem}-exported.pt")
-        export.export(network, path, _first_pictures(network, shard, 4))
+        start = None
+        if self.start_from:
+            start = weights.locate(path.stem, self.start_from)
+        share = getattr(self.recipe, path.stem).start_share
+        export.export(network, path, _first_pictures(network, shard, 4), start, share)
 
     def _make_miner(self, name: str, plain: list[Path], path: Path) -> None:
         """Exports the half-trained network whose mistakes go into the hard set."""

@@ -28,6 +28,8 @@ class Schedule(Model):
     plain_steps: int = Field(default=0, ge=0)
     """Taken before the hard scenes are made, and join the set."""
     learning_rate: PositiveFloat = 0.01
+    start_share: float = Field(default=0.0, ge=0, lt=1)
+    """When it goes on from a model, the share of that model's weights that the result keeps."""
 
 
 class Recipe(Model):
