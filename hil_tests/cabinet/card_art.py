@@ -128,7 +128,12 @@ def under_a_ribbon(card, font):
     return face
 
 
+def small_rank_far_from_its_suit(card, font):
+    return Face(card, font).rank(0.17, 0.17, 0.2).suit(0.34, 0.95, 0.42)
+
+
 DESIGNS = (
+    small_rank_far_from_its_suit,
     suit_above_large_rank, small_and_large_index, central_index, corner_rank_and_central_suit, four_colours, dark_deck,
     cabinet_art, pixel_art, bold_ranks, four_indices, under_a_ribbon,
 )  # fmt: skip

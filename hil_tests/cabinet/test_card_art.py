@@ -14,9 +14,7 @@ from rig.vision.picture import read_cards
 from rig.vision.pieces import PieceFinder, count_chips
 
 HAND = ["KD", "5S", "TC", "8H", "AS"]
-UNREAD_DESIGNS = {card_art.suit_above_large_rank, card_art.corner_rank_and_central_suit, card_art.pixel_art}
-"""The shipped networks do not read these in full. The model card says so, and the `screen_cards` benchmark measures them."""
-READ_IN_FULL = [design for design in card_art.DESIGNS if design not in UNREAD_DESIGNS]
+SMOOTH_DESIGNS = [design for design in card_art.DESIGNS if design is not card_art.pixel_art]
 
 
 @pytest.fixture(scope="module")
@@ -33,10 +31,24 @@ def names(sightings):
     return [sighting.card for sighting in sightings]
 
 
-@pytest.mark.parametrize("design", READ_IN_FULL, ids=lambda design: design.__name__)
+@pytest.mark.parametrize("design", SMOOTH_DESIGNS, ids=lambda design: design.__name__)
 def test_each_card_of_a_design_is_named_once(recognizer, design):
     reading = read_cards(card_art.hand(design, HAND), recognizer)
     assert (names(reading.cards), reading.unsure) == (HAND, 0)
+
+
+def test_pixel_art_is_named_but_for_a_few_ranks_and_never_wrongly(recognizer):
+    """Its bold 5 is as like a 6, and is left unsure. The `screen_cards` benchmark gives the share that is named."""
+    cards = [rank + "CDHS"[place % 4] for place, rank in enumerate("A23456789TJQK")]
+    reading = read_cards(card_art.hand(card_art.pixel_art, cards), recognizer)
+    assert set(names(reading.cards)) <= set(cards)
+    assert reading.unsure == len(cards) - len(reading.cards) <= 2
+
+
+@pytest.mark.parametrize("letter", ["В", "Д"])
+def test_a_court_in_another_alphabet_is_never_named_as_a_number(recognizer, letter):
+    reading = read_cards(card_art.hand(card_art.four_indices, ["9C", f"{letter}H", f"{letter}S"]), recognizer)
+    assert names(reading.cards) == ["9C"]
 
 
 @pytest.mark.parametrize("design", ["plastic", "tango"])
@@ -49,19 +61,20 @@ def test_a_half_covered_lower_corner_does_not_swallow_the_next_cards_index(tmp_p
 @pytest.mark.parametrize(
     "picture",
     [
+        card_art.calendar(),
         card_art.paytable(),
         card_art.icons(),
         card_art.coins(),
         card_art.chips("#f0f0ea", "#2040b0"),
     ],
-    ids=["paytable", "icons", "coins", "white chips"],
+    ids=["calendar", "paytable", "icons", "coins", "white chips"],
 )
 def test_what_is_no_card_is_not_counted_as_one(recognizer, picture):
     reading = read_cards(picture, recognizer)
     assert (reading.cards, reading.unsure, reading.backs) == ([], 0, [])
 
 
-@pytest.mark.parametrize("draw", [card_art.calendar, card_art.coins], ids=lambda draw: draw.__name__)
+@pytest.mark.parametrize("draw", [card_art.calendar, card_art.coins, card_art.icons], ids=lambda draw: draw.__name__)
 def test_what_is_no_piece_is_not_counted_as_one(finder, draw):
     assert finder.anywhere(draw()) == []
 
@@ -73,3 +86,7 @@ def test_teal_is_green_and_blue_is_blue(finder, body, colour):
 
 def test_a_betting_circle_is_no_chip(finder):
     assert count_chips(finder.anywhere(card_art.betting_circles())) == ({"red": 2}, 0)
+
+
+def test_the_dealers_rack_is_not_counted(finder):
+    assert count_chips(finder.anywhere(card_art.rack())) == ({"black": 1}, 0)

@@ -27,16 +27,16 @@ def profile(hand=None, **changes):
 
 
 class Table:
-    def __init__(self):
-        self.picture = np.full((*SIZE[::-1], 3), FELT, np.uint8)
+    def __init__(self, ground=FELT):
+        self.picture = np.full((*SIZE[::-1], 3), ground, np.uint8)
 
     def put(self, part, left, top):
         self.picture[top : top + part.shape[0], left : left + part.shape[1]] = part
         return self
 
-    def cards(self, cards, left, top=270):
+    def cards(self, cards, left, top=270, design=card_art.four_colours):
         for place, card in enumerate(cards.split()):
-            face = card_art.four_colours(card, card_art.FONT).picture.resize(CARD, reducing_gap=2)
+            face = design(card, card_art.FONT).picture.resize(CARD, reducing_gap=2)
             self.put(np.array(face)[..., 2::-1], left + place * PITCH, top)
         return self
 
@@ -70,6 +70,33 @@ def test_a_fixed_total_is_not_read_while_hands_share_its_box():
     assert texts["hands[1].total"] == "11"
     _, texts = Table().cards("8S 3D", 250).cards("8H KC", 480).words("11", 428, 406).read(shared)
     assert "hands[1].total" not in texts
+
+
+def tiny_index_in_the_middle(card, font):
+    return card_art.Face(card, font).rank(0.41, 0.7, 0.22).suit(0.62, 0.71, 0.19)
+
+
+def outlined_on_the_page(card, font):
+    face = card_art.Face(card, font, "#c8c8c8").rank(0.3, 0.34, 0.42).suit(0.62, 0.98, 0.52)
+    face.pen.rounded_rectangle((0, 0, card_art.WIDTH - 1, card_art.HEIGHT - 1), 14, outline=face.ink, width=10)
+    return face
+
+
+@pytest.mark.parametrize(
+    ("design", "ground"),
+    [
+        (tiny_index_in_the_middle, FELT),
+        (card_art.small_rank_far_from_its_suit, FELT),
+        (card_art.central_index, FELT),
+        (outlined_on_the_page, (200, 200, 200)),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_card_whose_index_is_not_in_a_corner_is_read_and_placed(design, ground):
+    table = Table(ground).cards("KD 5S 8H", 200, design=design)
+    cards = ScreenReader(profile(), "full").read(table.picture).rows["hands[1]"].cards
+    assert [card.card for card in cards] == ["KD", "5S", "8H"]
+    assert [card.box[0] for card in cards] == pytest.approx([200, 200 + PITCH, 200 + 2 * PITCH], abs=4)
 
 
 @pytest.mark.parametrize(("line", "newest"), [("last", "You win"), ("first", "Dealer wins")])

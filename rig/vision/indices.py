@@ -11,7 +11,7 @@ import numpy as np
 
 from rig.pixels import Array, Image
 from rig.schema.cards import JOKER, UNREAD
-from rig.vision import contract, weights
+from rig.vision import close_up, contract, weights
 
 CANDIDATE = 0.08
 """The finder's score from which the reader is asked. It is low because the reader can say no."""
@@ -32,6 +32,8 @@ _WEAK_DOUBT = 0.6
 """A corner that is less sure than this of its own reading does not weaken a surer one."""
 _SURELY_PRESENT, _DOUBTFUL = 0.9, (0.5, 0.99)
 """An index that is surely there, and is named with a probability in this range, gets a second look."""
+_WORTH_A_CLOSE_UP, _NOT_RULED_OUT = 0.6, 0.01
+"""The presence from which a spread index gets one, and the probability that the first look must have left to its card."""
 # Small turns and shifts of the two keypoints, in spans. A sound reading survives all of them.
 _NUDGES = np.array([[[0.05, -0.05], [-0.03, 0.06]], [[-0.05, 0.04], [0.03, -0.04]]])
 _SIX_AND_NINE = [contract.RANK_CLASSES.index("6"), contract.RANK_CLASSES.index("9")]
@@ -268,7 +270,25 @@ class Recognizer:
             Index(points[n], float(scores[n]), ranks[n], suits[n], contract.BEARINGS[bearings[n].argmax()], places[n])
             for n in range(len(points))
         ]
-        return [index.righted() for index in found if index.span > _LEAST_READ_SPAN]
+        return [self._closer(image, index.righted()) for index in found if index.span > _LEAST_READ_SPAN]
+
+    def _closer(self, image: Image, index: Index) -> Index:
+        """Returns a doubtful index that spreads over its card, read again with its glyphs enlarged and set together."""
+        if not index.central or index.best[1] >= _DOUBTFUL[1] or index.presence < _WORTH_A_CLOSE_UP:
+            return index
+        page = close_up.set_together(image, index.points, index.down)
+        if page is None:
+            return index
+        looks = close_up.POINTS + np.array([np.zeros((2, 2)), *_NUDGES]) * close_up.SPAN
+        rank_logits, suit_logits = self._ask(page, looks)[:2]
+        # The page is no card, so only the first look can say whether an index is there at all.
+        ranks = np.append(_softmax(rank_logits.mean(axis=0)[:-1]) * index.presence, 1 - index.presence)
+        suits = np.append(_softmax(suit_logits.mean(axis=0)[:-1]), 0)
+        closer = replace(index, ranks=ranks, suits=suits)
+        allowed = index.ranks[ranks.argmax()] * index.suits[suits.argmax()] > _NOT_RULED_OUT
+        if allowed and closer.best[1] > index.best[1]:
+            return closer
+        return index
 
     def _look_again(
         self, image: Image, points: Array, axes: Array, first_look: list[Array], touch_up: TouchUp
@@ -284,14 +304,13 @@ class Recognizer:
         return heads
 
     def read_straightened(self, image: Image, points: Array, scores: Array) -> list[Index]:
-        """As `read`, for a straightened screen, with one index for each place.
+        """As `read`, for a straightened screen, with one index for each place."""
+        return [self._confirmed(image, index) for index in distinct(self.read(image, points, scores, _sharpened))]
 
-        A doubtful one gets a look with thinner strokes, which may confirm it but not rename it.
-        """
-        indices = distinct(self.read(image, points, scores, _sharpened))
-        for n, index in enumerate(indices):
-            if index.presence > _SURELY_PRESENT and _DOUBTFUL[0] < index.best[1] < _DOUBTFUL[1]:
-                again = self.read(image, index.points[None], np.array([index.score]), _thinned)
-                confirming = [other for other in again if other.best[0] == index.best[0]]
-                indices[n] = max([index, *confirming], key=lambda reading: reading.best[1])
-        return indices
+    def _confirmed(self, image: Image, index: Index) -> Index:
+        """Gives a doubtful index a look with thinner strokes, which may confirm it but not rename it."""
+        if index.presence <= _SURELY_PRESENT or not _DOUBTFUL[0] < index.best[1] < _DOUBTFUL[1]:
+            return index
+        again = self.read(image, index.points[None], np.array([index.score]), _thinned)
+        confirming = [other for other in again if other.best[0] == index.best[0]]
+        return max([index, *confirming], key=lambda reading: reading.best[1])

@@ -1,22 +1,46 @@
-"""Where cards lie, from the outline of each row alone."""
+"""Where cards lie, from their outlines alone."""
 
 from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 
-from rig.pixels import Array, Image
+from rig.pixels import Array, Image, brightest
 from rig.schema.regions import CardRow
 
 DIRECTIONS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
 MOST_OF_A_CARD = 0.6
 """A patch counts only with this share of a card's area and of its height."""
+ENDS_ERROR = 6
+"""In pixels. A row that is further from its pitch than this has been closed up."""
+WHOLE_FACE = (0.75, 1.15)
+"""The least and the most of a card's width and height that its paper takes."""
+OFF_PAPER = 45
+"""In grey levels."""
 
 
 def holds(zone: CardRow, point: Array) -> bool:
     """Whether a point lies in a row's box."""
     x, y, width, height = zone.box
     return bool(x <= point[0] < x + width and y <= point[1] < y + height)
+
+
+def centre_of_paper(screen: Image, point: Array, card: Array) -> Array | None:
+    """Returns the middle of the patch of one colour round a point, or None unless that patch is of a card's size."""
+    origin = np.maximum(point - 1.2 * card, 0).astype(int)
+    (x0, y0), (x1, y1) = origin, (point + 1.2 * card).astype(int)
+    area = screen[y0:y1, x0:x1]
+    (left, top), (right, bottom) = np.maximum(point - origin + np.outer([-0.2, 0.2], card), 0).astype(int)
+    near = np.s_[top:bottom, left:right]
+    if not area[near].size:
+        return None
+    paper = np.median(area[near], axis=(0, 1)).astype(np.uint8)
+    alike = brightest(cv2.absdiff(area, np.full_like(area, paper))) < OFF_PAPER
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(alike.astype(np.uint8), connectivity=4)
+    corner, size = stats[np.bincount(labels[near][alike[near]], minlength=1).argmax(), :4].reshape(2, 2)
+    if ((WHOLE_FACE[0] < size / card) & (size / card < WHOLE_FACE[1])).all():
+        return np.asarray(origin + corner + size / 2)
+    return None
 
 
 def _end_cards(patch: Image, card: Array) -> tuple[Array, Array]:
@@ -30,6 +54,16 @@ def _end_cards(patch: Image, card: Array) -> tuple[Array, Array]:
             middle = (rows[0] + rows[-1] + 1) / 2
         ends.append(np.array([x + inward * card[0] / 2, middle]))
     return ends[0], ends[1]
+
+
+def _at_pitch(first: Array, last: Array, axis: int, pitch: int) -> Array:
+    """Returns the centres of a row. Its ends are each a few pixels out, so the known pitch is laid about their middle."""
+    length = (last - first)[axis]
+    steps = max(0, round(length / pitch))
+    centres = np.linspace(first, last, steps + 1)
+    if steps and abs(length - steps * pitch) < ENDS_ERROR:
+        centres[:, axis] = (first + last)[axis] / 2 + (np.arange(steps + 1) - steps / 2) * pitch
+    return centres
 
 
 def card_centres(on_card: Image, origin: Array, zones: Sequence[CardRow], card: Array) -> Iterator[Array]:
@@ -49,4 +83,4 @@ def card_centres(on_card: Image, origin: Array, zones: Sequence[CardRow], card: 
         first, last = (end[axes] + origin for end in _end_cards(patch, size))
         zone = next((zone for zone in zones if holds(zone, first) or holds(zone, last)), None)
         if zone and zone.pitch:
-            yield from np.linspace(first, last, max(0, round((last - first)[axes[0]] / zone.pitch)) + 1)
+            yield from _at_pitch(first, last, axes[0], zone.pitch)

@@ -11,7 +11,7 @@ from rig.vision.corners import UnknownSize
 from rig.vision.grouping import physical_cards
 from rig.vision.indices import NAMED, Index, Recognizer, distinct
 
-LARGEST_LEVEL, SMALLEST_LEVEL = 2700, 140
+LARGEST_LEVEL, SMALLEST_LEVEL = 2700, 64
 """The longer side, in pixels, at which the picture is searched. Each level is half the last."""
 _BEST_SPAN = 12.0
 """In pixels: the size of index at which the surface map is consulted."""
@@ -19,7 +19,7 @@ _OFF_FACE, _SURE_FACE, _SURE_BACK, _EDGED = 0.4, 0.6, 0.7, 0.2
 """Probabilities in the finder's surface map. The last is the mean for a card's edge round a back."""
 _LEAST_BACK_CELLS = 40
 """The smallest back, in cells of the surface map."""
-_BACK_FILL, _FACE_FILL = 0.6, 0.75
+_BACK_FILL, _FACE_FILL = 0.6, 0.7
 """How much of its rectangle a patch must fill."""
 _DISC_FILL = 0.75
 _USUAL_FACE, _LEAST_FACE = 40, 8
@@ -81,7 +81,7 @@ class _Patch:
     def is_disc(self) -> bool:
         """Whether it is a disc, such as a coin or a chip. A card fills at most 0.64 of the circle round it."""
         radius = cv2.minEnclosingCircle(self.outline)[1]
-        return bool(self.area > _DISC_FILL * np.pi * radius**2)
+        return bool(cv2.contourArea(cv2.convexHull(self.outline)) > _DISC_FILL * np.pi * radius**2)
 
     def holds(self, point: Array | tuple[int, int], slack: float = 0) -> bool:
         return cv2.pointPolygonTest(self.outline, (float(point[0]), float(point[1])), True) >= -slack

@@ -22,8 +22,10 @@ SURE_FACE, SURE_COLOUR = 0.7, 0.5
 """The probabilities from which a cube's face and a chip's colour are named."""
 _SORTER_VETO, _SPOTTER_INSISTS = 0.9, 0.4
 """A candidate is dropped if the sorter is so sure that it is nothing, unless the spotter's score is above this."""
-_ALIKE_SIZES, _POSSIBLE_SIZES = (0.7, 1.4), (0.5, 2)
+_ALIKE_SIZES, _POSSIBLE_SIZES = (0.75, 1.4), (0.5, 2)
 """A radius over the usual chip's: for a piece that is only likely, and for a chip that is beyond doubt."""
+_LONE_MARKER = 0.75
+"""The spotter's score for a button or a cube that no chip vouches for. A key or an icon scores less."""
 _FEW = 4
 """Fewer candidates than this are each seen from four sides, and more from two."""
 
@@ -120,7 +122,9 @@ def _credible(piece: Piece, chip_radius: float) -> bool:
         return True
     if not _beyond_doubt(piece):
         return False
-    return piece.kind in ("button", "cube") or _POSSIBLE_SIZES[0] < size < _POSSIBLE_SIZES[1]
+    if piece.kind in ("button", "cube"):
+        return piece.score > _LONE_MARKER
+    return bool(_POSSIBLE_SIZES[0] < size < _POSSIBLE_SIZES[1])
 
 
 class PieceFinder:

@@ -1,7 +1,7 @@
 """The cards of a calibrated screen, where a card's size is known."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -12,18 +12,21 @@ from rig.schema.regions import CardRow, Digits, ScreenLayout, Words, card_rows
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer, distinct
 from rig.vision.motion import halved
-from rig.vision.outlines import DIRECTIONS, card_centres, holds
+from rig.vision.outlines import DIRECTIONS, card_centres, centre_of_paper, holds
 from rig.vision.placing import FINDER_CARD_HEIGHT, Placed, place_cards
+from rig.vision.rows import in_order
 from rig.vision.taught import Taught, cut_strip
 
-LARGE_INDEX_ZOOM = 0.42
-"""The scale of a second search, over the first. It finds a rank and a suit that spread over the whole card."""
+LARGE_INDEX_ZOOM, SMALL_INDEX_ZOOM = 0.42, 1.45
+"""The scales of further searches, over the first: for an index that spreads over the whole card, and for a tiny one."""
 FAINTEST_EDGE = 20
 """In grey levels."""
 CONTEXT = 5
 """The cells of bare table that the finder is given around the cards."""
 MOST_TABLE_UNREAD, MOST_TABLE_NAMED = 0.12, 0.4
 """The share of a card's place that may look like bare table."""
+PLAIN_INDEX = 0.7
+"""The finder's score from which a named index is believed whatever lies round it."""
 SURE_BACK, SURE_FACE, ON_CARD = 0.5, 0.6, 0.45
 """Probabilities in the finder's surface map."""
 LEAST_BACK, LEAST_BACK_BEYOND, LEAST_FACE = 0.08, 0.04, 0.045
@@ -34,14 +37,6 @@ WIDEST_RIBBON = 0.35
 """As a share of a card's height. A back that a banner cuts in two is still one card."""
 TALLEST_STRIP = 0.5
 """As a share of a card's height: of a box of text in which nothing is taken for an unread card."""
-ON_PITCH = (0.8, 1.2)
-"""The steps, in pitches, of a hand that has no room for another card between two of its own."""
-GAP_PITCHES = 1.6
-"""A step of more than this many pitches has passed over a card."""
-BETWEEN_HANDS = 1.25
-"""Where hands share a box, a step of more than this many pitches leads to the next hand."""
-SAME_PLACE_ALONG, SAME_PLACE = 0.1, 0.15
-"""Cards that are closer than this, in card widths along the row and in any direction, lie in one place."""
 STRIP_START, STRIP_END, STRIP_BREADTH = 0.12, 0.3, 0.6
 """The strip after a row, in cards: from the last card's edge, into the next card's place, and across the row."""
 OFF_COLOUR, MOST_OFF_COLOUR = 50, 0.3
@@ -50,6 +45,8 @@ OFF_COLOUR, MOST_OFF_COLOUR = 50, 0.3
 
 Patch = tuple[Array, Array]
 """A top left corner, and a size."""
+Window = tuple[int, int, int, int]
+"""Left, top, right and bottom, in cells of the surface map."""
 
 
 def _middle(patch: Patch) -> Array:
@@ -62,45 +59,13 @@ def _holds(patch: Patch, point: Array) -> bool:
     return bool(((corner <= point) & (point <= corner + size)).all())
 
 
-def _windows(mask: Image) -> Iterator[tuple[int, int, int, int]]:
-    """Yields left, top, right and bottom, around each band of the mask. None overlaps another."""
+def _windows(mask: Image) -> Iterator[Window]:
+    """Yields a window around each band of the mask. None overlaps another."""
     for band in row_bands(mask.max(axis=1), 2 * CONTEXT + 4):
         columns = np.flatnonzero(mask[band[0] : band[-1] + 1].any(axis=0))
         # On the network's own grid, so that it sees what it would in the whole area.
         left, top = (max(int(start) - CONTEXT, 0) // 4 * 4 for start in (columns[0], band[0]))
         yield left, top, int(columns[-1]) + 1 + CONTEXT, int(band[-1]) + 1 + CONTEXT
-
-
-def _step(before: Placed, after: Placed, way: Array) -> float | None:
-    """Returns the distance along a row from one card to the next, or None if either is only a patch."""
-    if before.whole and after.whole:
-        return float((after.top_left - before.top_left) @ way)
-    return None
-
-
-def _on_pitch(cards: list[Placed], way: Array, pitch: float) -> list[Placed]:
-    """Returns a row without the unread lone indices that lie between cards at their usual pitch."""
-    doubted = [card for card in cards[1:-1] if card.card == UNREAD and card.corners == 1]
-    if len(doubted) != 1:
-        return cards
-    others = [card for card in cards if card is not doubted[0]]
-    steps = [_step(before, card, way) for before, card in pairwise(others)]
-    if all(step and ON_PITCH[0] < step / pitch < ON_PITCH[1] for step in steps):
-        return others
-    return cards
-
-
-def _own_part(cards: list[Placed], way: Array, zone: CardRow) -> list[Placed]:
-    """Takes all the cards in a box that several rows share, and returns those of this one."""
-    assert zone.pitch
-    parts = [cards[:1]]
-    for before, card in pairwise(cards):
-        if (_step(before, card, way) or 0) > BETWEEN_HANDS * zone.pitch and len(parts) < zone.parts:
-            parts.append([])
-        parts[-1].append(card)
-    if zone.part >= len(parts):
-        return []
-    return parts[zone.part]
 
 
 class Survey:
@@ -119,17 +84,34 @@ class Survey:
         scale = FINDER_CARD_HEIGHT / self._card[1]
         self._cell = contract.SURFACE_STRIDE / scale
         area = screen[y0:y1, x0:x1]
-        points, scores, self._surface = self._search(recognizer, area, scale)
+        self._surface = np.zeros((4, *np.ceil(np.array(area.shape[:2]) / self._cell).astype(int)), np.float32)
+        self._surface[contract.TABLE] = 1
+        self._windows = self._windows_with_edges(area)
+        points, scores, surfaces = self._search(recognizer, area, scale)
+        for (left, top, _, _), found in zip(self._windows, surfaces, strict=True):
+            part = self._surface[:, top : top + found.shape[1], left : left + found.shape[2]]
+            part[:] = found[:, : part.shape[1], : part.shape[2]]
         if taught:
             self.cards = [self._by_sample(centre, taught, profile) for centre in self.outlined()]
             self.cards += self._unexplained()
             return
-        indices = self._read(recognizer, points, scores)
-        self._lay_out(indices)
+        self._indices = self._read(recognizer, points, scores)
+        self._lay_out()
+        if self._may_have_large_indices():
+            self._search_again(recognizer, area, scale * LARGE_INDEX_ZOOM)
         if any("?" in card.card for card in self.cards):
-            points, scores, _ = recognizer.find(area, scale * LARGE_INDEX_ZOOM)
-            if large := self._read(recognizer, points, scores):
-                self._lay_out(distinct(indices + large))
+            self._search_again(recognizer, area, scale * SMALL_INDEX_ZOOM)
+
+    def _search_again(self, recognizer: Recognizer, area: Image, scale: float) -> None:
+        points, scores, _ = self._search(recognizer, area, scale)
+        if more := self._read(recognizer, points, scores):
+            self._indices = distinct(self._indices + more)
+            self._lay_out()
+
+    def _may_have_large_indices(self) -> bool:
+        """Whether a search at a smaller scale may find what this one has not."""
+        faces = [card for card in self.cards if card.card != BACK]
+        return not faces or any("?" in card.card or (card.index and card.index.central) for card in faces)
 
     def _by_sample(self, centre: Array, taught: Taught, profile: ScreenLayout) -> Placed:
         """Returns the card at this centre, named from the taught samples."""
@@ -142,33 +124,33 @@ class Survey:
         inside = np.array([any(holds(zone, pair[0]) for zone in self._zones) for pair in points], bool)
         return recognizer.read_straightened(self._screen, points[inside], scores[inside])
 
-    def _lay_out(self, indices: list[Index]) -> None:
+    def _lay_out(self) -> None:
         """Sets `cards`. Each kind is looked for only where the kinds before it leave room."""
-        self.cards = [card for card in place_cards(indices, self._card) if not self._is_phantom(card)]
+        self.cards = list(self._believed(place_cards(self._indices, self._card)))
         self.cards += self._backs()
         self.cards += self._unexplained()
 
-    def _search(self, recognizer: Recognizer, area: Image, scale: float) -> tuple[Array, Array, Array]:
-        """Returns keypoints, scores and the surface map. Cloth with no edge in it is not shown to the finder."""
-        cells = np.ceil(np.array(area.shape[1::-1]) / self._cell).astype(int)
-        surface = np.zeros((4, *cells[::-1]), np.float32)
-        surface[contract.TABLE] = 1
-        small = cv2.resize(cv2.blur(halved(area), (3, 3)), cells.tolist())
+    def _windows_with_edges(self, area: Image) -> list[Window]:
+        """Cloth with no edge in it is not shown to the finder."""
+        small = cv2.resize(cv2.blur(halved(area), (3, 3)), self._surface.shape[:0:-1])
         edges = brightest(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) > FAINTEST_EDGE
         zones = np.zeros(edges.shape, np.uint8)
         for x, y, width, height in (zone.box for zone in self._zones):
             ends = (np.array([(x, y), (x + width, y + height)]) - self._origin) / self._cell
             start, end = ends.round().astype(int).tolist()
             cv2.rectangle(zones, start, end, 1, -1)
-        points, scores = [np.zeros((0, 2, 2))], [np.zeros(0)]
-        for left, top, right, bottom in _windows(zones & edges):
-            x0, y0, x1, y1 = (round(side * self._cell) for side in (left, top, right, bottom))
-            pairs, sureness, found = recognizer.find(area[y0:y1, x0:x1], scale)
-            window = surface[:, top : top + found.shape[1], left : left + found.shape[2]]
-            window[:] = found[:, : window.shape[1], : window.shape[2]]
+        return list(_windows(zones & edges))
+
+    def _search(self, recognizer: Recognizer, area: Image, scale: float) -> tuple[Array, Array, list[Array]]:
+        """Returns keypoints and their scores, and the surface map of each window."""
+        points, scores, surfaces = [np.zeros((0, 2, 2))], [np.zeros(0)], []
+        for window in self._windows:
+            x0, y0, x1, y1 = (round(side * self._cell) for side in window)
+            pairs, sureness, surface = recognizer.find(area[y0:y1, x0:x1], scale)
             points.append(pairs + np.array([x0, y0]))
             scores.append(sureness)
-        return np.concatenate(points), np.concatenate(scores), surface
+            surfaces.append(surface)
+        return np.concatenate(points), np.concatenate(scores), surfaces
 
     def outlined(self) -> list[Array]:
         """Returns the cards' centres, found with no help from their indices."""
@@ -180,11 +162,36 @@ class Survey:
         closed = cv2.morphologyEx(on_card.astype(np.uint8), cv2.MORPH_CLOSE, bridge, borderValue=0)
         return list(card_centres(closed, self._origin, self._zones, self._card))
 
+    def _on_its_paper(self, card: Placed, cards: list[Placed]) -> Placed | None:
+        """Returns the card in the middle of the paper round its index, if that is one card's and holds no other."""
+        assert card.index
+        centre = centre_of_paper(self._screen, card.index.at, card.size)
+        if centre is None:
+            return None
+        face = centre - card.size / 2, card.size
+        if any(other is not card and other.index and _holds(face, other.index.at) for other in cards):
+            return None
+        return replace(card, centre=centre)
+
+    def _believed(self, cards: list[Placed]) -> Iterator[Placed]:
+        """An index that is not in a corner places its card only roughly, and a plain face may look like table."""
+        for card in cards:
+            phantom = self._is_phantom(card)
+            # A rank with its suit beside it is as often in the middle as in a corner.
+            off_corner = card.index is not None and (card.index.central or card.index.suit_beside)
+            named = card.card != UNREAD
+            if (off_corner or (phantom and named)) and (on_paper := self._on_its_paper(card, cards)):
+                yield on_paper
+            elif not phantom:
+                yield card
+
     def _is_phantom(self, card: Placed) -> bool:
         """Whether a card would lie on bare table, as it does when a detail of a court picture passes for an index."""
         if card.card == UNREAD or (card.sideways and card.corners == 1):
             return self._on_table(card) >= MOST_TABLE_UNREAD
-        return self._on_table(card) >= MOST_TABLE_NAMED
+        # A ribbon across a card, or a face with little on it, can look like table too.
+        plain = "?" not in card.card and card.index is not None and card.index.score > PLAIN_INDEX
+        return not plain and self._on_table(card) >= MOST_TABLE_NAMED
 
     def _on_table(self, card: Placed) -> float:
         """Returns the share of a card's place that looks like bare table."""
@@ -246,27 +253,7 @@ class Survey:
 
     def within(self, zone: CardRow) -> list[Placed]:
         """Returns a row's cards in the order in which they were laid, with an unread card in each gap."""
-        way, width = np.array(DIRECTIONS[zone.direction]), self._card[0]
-        cards = [card for card in self.cards if holds(zone, card.centre)]
-        cards.sort(key=lambda card: float(card.centre @ way))
-        if zone.parts > 1:
-            cards = _own_part(cards, way, zone)
-        if zone.pitch:
-            cards = _on_pitch(cards, way, zone.pitch)
-        steps = [_step(before, card, way) for before, card in pairwise(cards)]
-        pitch = zone.pitch or min((step for step in steps if step and step > SAME_PLACE * width), default=np.inf)
-        row = cards[:1]
-        for step, (before, card) in zip(steps, pairwise(cards), strict=True):
-            if step is None:
-                row.append(card)
-            elif step > GAP_PITCHES * pitch:
-                row += [Placed((before.centre + card.centre) / 2, self._card), card]
-            elif step < SAME_PLACE_ALONG * width and np.abs(card.centre - before.centre).max() < SAME_PLACE * width:
-                # Two readings of one place: one of them is wrong.
-                row[-1] = Placed(before.centre, self._card)
-            else:
-                row.append(card)
-        return row
+        return in_order(self.cards, zone, self._card)
 
     def clear_after(self, zone: CardRow, row: list[Placed]) -> bool:
         """Whether the strip that one more card would cover looks like the rest of the zone's table."""

@@ -73,7 +73,7 @@ def denomination(piece: Piece, chips: Mapping[str, Denomination]) -> str | None:
     (distance, sampled), *rivals = samples
     if named:
         # A sampled pink and a plain red, say: only a close match to the sample decides.
-        if distance < SAMPLE_REACH / 3:
+        if distance < SAMPLE_REACH / 2:
             return sampled
         if distance > SAMPLE_REACH * 0.75:
             return named

@@ -1,0 +1,77 @@
+"""Puts the cards of a row in the order in which they were laid."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from rig.pixels import Array
+from rig.schema.cards import UNREAD
+from rig.schema.regions import CardRow
+from rig.vision.outlines import DIRECTIONS, holds
+from rig.vision.placing import Placed
+
+ON_PITCH = (0.8, 1.2)
+"""The steps, in pitches, of a hand that has no room for another card between two of its own."""
+GAP_PITCHES = 1.6
+"""A step of more than this many pitches has passed over a card."""
+BETWEEN_HANDS = 1.25
+"""Where hands share a box, a step of more than this many pitches leads to the next hand."""
+SAME_PLACE_ALONG, SAME_PLACE = 0.1, 0.15
+"""Cards that are closer than this, in card widths along the row and in any direction, lie in one place."""
+
+
+def _step(before: Placed, after: Placed, way: Array) -> float | None:
+    """Returns the distance along a row from one card to the next, or None if either is only a patch."""
+    if before.whole and after.whole:
+        return float((after.top_left - before.top_left) @ way)
+    return None
+
+
+def _on_pitch(cards: list[Placed], way: Array, pitch: float) -> list[Placed]:
+    """Returns a row without the unread lone indices that lie between cards at their usual pitch."""
+    doubted = [card for card in cards[1:-1] if card.card == UNREAD and card.corners == 1]
+    if len(doubted) != 1:
+        return cards
+    others = [card for card in cards if card is not doubted[0]]
+    steps = [_step(before, card, way) for before, card in pairwise(others)]
+    if all(step and ON_PITCH[0] < step / pitch < ON_PITCH[1] for step in steps):
+        return others
+    return cards
+
+
+def _own_part(cards: list[Placed], way: Array, zone: CardRow) -> list[Placed]:
+    """Takes all the cards in a box that several rows share, and returns those of this one."""
+    assert zone.pitch
+    parts = [cards[:1]]
+    for before, card in pairwise(cards):
+        if (_step(before, card, way) or 0) > BETWEEN_HANDS * zone.pitch and len(parts) < zone.parts:
+            parts.append([])
+        parts[-1].append(card)
+    if zone.part >= len(parts):
+        return []
+    return parts[zone.part]
+
+
+def in_order(placed: list[Placed], zone: CardRow, size: Array) -> list[Placed]:
+    """Takes all the cards on a screen and a card's size. Returns one row's, with an unread card in each gap."""
+    way, width = np.array(DIRECTIONS[zone.direction]), size[0]
+    cards = [card for card in placed if holds(zone, card.centre)]
+    cards.sort(key=lambda card: float(card.centre @ way))
+    if zone.parts > 1:
+        cards = _own_part(cards, way, zone)
+    if zone.pitch:
+        cards = _on_pitch(cards, way, zone.pitch)
+    steps = [_step(before, card, way) for before, card in pairwise(cards)]
+    pitch = zone.pitch or min((step for step in steps if step and step > SAME_PLACE * width), default=np.inf)
+    row = cards[:1]
+    for step, (before, card) in zip(steps, pairwise(cards), strict=True):
+        if step is None:
+            row.append(card)
+        elif step > GAP_PITCHES * pitch:
+            row += [Placed((before.centre + card.centre) / 2, size), card]
+        elif step < SAME_PLACE_ALONG * width and np.abs(card.centre - before.centre).max() < SAME_PLACE * width:
+            # Two readings of one place: one of them is wrong.
+            row[-1] = Placed(before.centre, size)
+        else:
+            row.append(card)
+    return row
