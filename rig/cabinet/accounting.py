@@ -39,8 +39,10 @@ def _written(what: str, amount: Decimal) -> str:
     return show(amount)
 
 
-def check_accounting(round: Round[Any], course: Course, opening: Decimal | None, settings: Accounting) -> Notes:
-    """`opening` is the credits before the bet, if they are known."""
+def check_accounting(
+    round: Round[Any], course: Course, opening: Decimal | None, still_paying: bool, settings: Accounting
+) -> Notes:
+    """`opening` is the credits before the bet, if they are known. With `still_paying`, the screen was behind the pay."""
     notes = Notes()
     payout = course.payout
     final = course.final
@@ -71,5 +73,7 @@ def check_accounting(round: Round[Any], course: Course, opening: Decimal | None,
         if opening is not None:
             # The screen may show the pay only with the next deal.
             right.add(opening - payout.staked + payout.returned)
+        elif still_paying:
+            right.add(shown[-1] + payout.returned)
         check("credits against the screen's", shown[-1], right, [credits(settings, poll) for poll in round.polls])
     return notes

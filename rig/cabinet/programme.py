@@ -71,7 +71,11 @@ class Programme:
 
     def _play(self, player: Player[Any], progress: Progress, paused: Callable[[], bool]) -> Outcome:
         for step, planned in islice(enumerate(self._rounds(player)), progress.next_step, None):
-            if self.rounds is not None and progress.begun() >= self.rounds:
+            played = progress.begun()
+            if self._in_script(step):
+                # A round that was in play when the run began is none of the script's.
+                played = min(played, step)
+            if self.rounds is not None and played >= self.rounds:
                 return Outcome(Ending.FINISHED, f"{self.rounds} rounds were played")
             wanted = {case: (self.cover or 1) - progress.cases[case] for case in player.game.cases}
             if self.cover and max(wanted.values()) <= 0 and not self._in_script(step):

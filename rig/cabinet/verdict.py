@@ -22,13 +22,14 @@ def notes_on(statement: Statement, profile: CabinetProfile, habits: Collection[s
 
     `seen_out` is false where the run ended while the result may still have been appearing.
     """
-    round, course = statement.posting.round, statement.posting.course
+    posting = statement.posting
+    round, course = posting.round, posting.course
     notes = Notes()
     notes.extend(course.notes)
     _add_one_cause(notes, statement, habits, seen_out)
     # Meters that follow a wrong payout are that one fault, and not a second.
     if notes.clean:
-        notes.extend(check_accounting(round, course, statement.posting.opening, profile.sas))
+        notes.extend(check_accounting(round, course, posting.opening, posting.still_paying, profile.sas))
     _withdraw_unsafe(notes, round)
     for remark in round.remarks:
         if isinstance(remark, OffScript):

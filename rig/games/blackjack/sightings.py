@@ -45,8 +45,10 @@ def _filled(seat: Seat, other: Seat, sorts: bool) -> Seat:
         return seat
     if any(has_rank(ours) and has_rank(theirs) and ours[0] != theirs[0] for ours, theirs in pairs):
         return seat
-    if UNREAD in seat.cards and not missing(other.named, seat.named):
-        # All the other's cards are here already, in other places. What is unread is something else.
+    in_their_places = [ours for ours, theirs in pairs if ours == theirs]
+    elsewhere = missing(seat.named, in_their_places)
+    if any(ours == UNREAD and theirs in elsewhere for ours, theirs in pairs):
+        # That card is here already, further along. Something that is no card has put the places out of step.
         return seat
     cards = list(seat.cards)
     confidences = list(seat.confidences)
