@@ -1,0 +1,82 @@
+"""Machines drawn from a seed, played through the optics by their true profiles."""
+
+from dataclasses import asdict
+
+import pytest
+
+from hil_tests.clear_view import GAMES, SD
+from rig.demo import profile_of
+from rig.devices.clock import VirtualClock
+from rig.emulator.faults import find
+from rig.emulator.machine import Emulator
+from rig.emulator.random_machine.machine import RandomMachine
+from rig.errors import InputError
+from rig.schema.regions import overlap
+
+MACHINES = (0, 2, 3, 19, 22, 74, 82)
+ROUNDS = 5
+
+
+def traits(seed):
+    machine = RandomMachine.drawn(seed)
+    looks = {"cards": machine.art.card_design, "growth": machine.layout.growth, "splits": machine.layout.splits}
+    return set((asdict(machine.habits) | looks).items())
+
+
+def demo(rig, machine, *arguments):
+    return rig("demo", "--game", GAMES[machine % 2], "--skin", f"random:{machine}", "--seed", 1, "--json", *arguments)
+
+
+def test_the_machines_that_are_played_here_have_every_habit_between_them():
+    assert set().union(*map(traits, MACHINES)) == set().union(*map(traits, range(300)))
+
+
+@pytest.mark.parametrize("machine", MACHINES)
+def test_a_sound_machine_passes(rig, machine):
+    ran = demo(rig, machine, "--rounds", ROUNDS)
+    assert (ran.code, ran.json["rounds"]["passed"]) == (0, ROUNDS)
+
+
+BLAMES_THE_NEXT_NATURAL = pytest.mark.xfail(
+    strict=True,
+    reason="Where chips are taken as they are laid and the pay comes as the table clears, the ledger lays a first "
+    "round's short pay to a natural that follows it.",
+)
+
+
+@pytest.mark.parametrize("machine", [0, pytest.param(2, marks=BLAMES_THE_NEXT_NATURAL), 3, 19, 22, 74, 82])
+def test_a_short_pay_is_caught(rig, machine):
+    ran = demo(rig, machine, "--fault", "short-pay", "--rounds", 1)
+    clauses = {finding["clause"] for finding in ran.json["findings"]}
+    assert (ran.code, clauses) == (1, {find("short-pay", GAMES[machine % 2]).clause})
+
+
+def test_a_seed_gives_one_machine_and_no_button_lies_on_a_card_or_a_meter():
+    for seed in range(300):
+        machine = RandomMachine.drawn(seed)
+        assert machine == RandomMachine.drawn(seed) != RandomMachine.drawn(seed + 1)
+        layout = machine.layout
+        read = [
+            layout.dealer.box,
+            layout.unsplit.box,
+            layout.message,
+            *(meter.plate for meter in layout.meters.values()),
+        ]
+        buttons = [*layout.actions.values(), *layout.bet_buttons.values()]
+        assert not any(overlap(box, button) for box in read for button in buttons)
+
+
+def test_the_true_profile_names_the_machine():
+    assert profile_of(Emulator(SD, VirtualClock(), skin="random:007")).name == "Random machine 7"
+
+
+@pytest.mark.parametrize("skin", ["random", "random:", "random:x", "random:-1", "random:" + "9" * 30])
+def test_a_skin_with_no_seed_is_refused(skin):
+    with pytest.raises(InputError, match="random:SEED"):
+        Emulator(SD, VirtualClock(), skin=skin)
+
+
+def test_a_fault_that_a_machine_cannot_show_is_refused_with_the_reason():
+    seed = next(seed for seed in range(50) if not RandomMachine.drawn(seed).habits.win_meter)
+    with pytest.raises(InputError, match="needs a machine with a win meter"):
+        Emulator(SD, VirtualClock(), skin=f"random:{seed}", fault="wrong-win-meter")
