@@ -47,7 +47,7 @@ def _logic(game: str, fault_name: str | None, machine: RandomMachine | None) -> 
     if fault_name:
         fault = faults.find(fault_name, game)
         logic = fault.logic
-        if machine and (lacking := fault.needs - machine.features):
+        if machine and (lacking := fault.needs - machine.habits.features):
             raise InputError(
                 f"the fault {fault.name!r} needs a machine with {' and '.join(sorted(lacking))}; try another skin"
             )

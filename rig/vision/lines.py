@@ -11,7 +11,7 @@ _INKED_ROW = 0.12
 """A row holds lettering if it has this share of the strongest row's strokes."""
 _FAINTEST_STROKE = 60
 _FAINTEST_EDGE = 8
-"""In grey levels. A camera's noise comes to about 5, and the digits of a dark LCD to 19."""
+"""In grey levels. The digits of the darkest real LCD that was measured come to 19."""
 _THREE_BY_THREE = np.ones((3, 3), np.uint8)
 _LEAST_FILLED = 0.2
 """Lettering fills at least this share of a field's height."""

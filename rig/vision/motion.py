@@ -76,12 +76,9 @@ def strokes_changed(before: Image, after: Image) -> bool:
 
 
 class Motion:
-    """Looks only at the regions that are read, so that decoration elsewhere may move."""
+    """Looks only at the boxes that it is given, so that decoration elsewhere may move."""
 
-    def __init__(self, profile: Layout, boxes: Iterable[Box] | None = None) -> None:
-        """Takes the boxes to look at, if they are not the layout's regions."""
-        if boxes is None:
-            boxes = [box for _, box in profile.boxes()]
+    def __init__(self, profile: Layout, boxes: Iterable[Box]) -> None:
         self._watched = _mask(profile, boxes)
 
     def changed(self, before: Image, after: Image, unsteady: bool = False) -> bool:

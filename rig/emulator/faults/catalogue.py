@@ -15,11 +15,9 @@ class Feature(StrEnum):
     LAMPS = "lamps on its options"
     WIRES = "wired buttons"
     BET_BUTTONS = "a bet that can be changed"
-    STANDING_BET = "a bet that stands from round to round"
     WIN_METER = "a win meter"
     TOTALS = "totals beside its hands"
     LASTING_RESULT = "a result that stays until the next press"
-    PROMPT_PAY = "credits that move at the deal and at the result"
 
 
 @dataclass(frozen=True)

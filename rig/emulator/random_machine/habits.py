@@ -157,11 +157,9 @@ class Habits:
             Feature.LAMPS: self.lamps,
             Feature.WIRES: self.controls is Controls.WIRED_LAMPS,
             Feature.BET_BUTTONS: self.bet is not Bet.FIXED,
-            Feature.STANDING_BET: self.bet is Bet.STANDS,
             Feature.WIN_METER: self.win_meter,
             Feature.TOTALS: self.totals is not Totals.NONE,
             Feature.LASTING_RESULT: self.start is not Start.CLEARS_ITSELF and self.messages is not Messages.TOAST,
-            Feature.PROMPT_PAY: self.stakes is Stakes.AT_DEAL and self.pay is not Pay.AFTER_CLEARING,
         }
         return frozenset(feature for feature, present in has.items() if present)
 

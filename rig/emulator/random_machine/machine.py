@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from random import Random
 
-from rig.emulator.faults.catalogue import Feature
 from rig.emulator.game import Game
 from rig.emulator.random_machine.art import Art
 from rig.emulator.random_machine.habits import Habits
@@ -27,10 +26,6 @@ class RandomMachine:
         art = Art.drawn(Random(f"art {seed}"), habits)
         layout = Layout.drawn(Random(f"layout {seed}"), habits, art)
         return cls(seed, habits, Words.drawn(Random(f"words {seed}")), art, layout)
-
-    @property
-    def features(self) -> frozenset[Feature]:
-        return self.habits.features
 
     def with_its_habits(self, logic: type[Game]) -> type[Game]:
         """Takes the sound game or a fault, and returns it as this machine plays it."""
