@@ -37,14 +37,7 @@ def test_a_sound_machine_passes(rig, machine):
     assert (ran.code, ran.json["rounds"]["passed"]) == (0, ROUNDS)
 
 
-BLAMES_THE_NEXT_NATURAL = pytest.mark.xfail(
-    strict=True,
-    reason="Where chips are taken as they are laid and the pay comes as the table clears, the ledger lays a first "
-    "round's short pay to a natural that follows it.",
-)
-
-
-@pytest.mark.parametrize("machine", [0, pytest.param(2, marks=BLAMES_THE_NEXT_NATURAL), 3, 19, 22, 74, 82])
+@pytest.mark.parametrize("machine", MACHINES)
 def test_a_short_pay_is_caught(rig, machine):
     ran = demo(rig, machine, "--fault", "short-pay", "--rounds", 1)
     clauses = {finding["clause"] for finding in ran.json["findings"]}

@@ -26,3 +26,9 @@ def test_no_illegal_change_passes_and_most_fail(kind):
     trials = [try_until_illegal(number)[-1] for number in numbers]
     assert [trial for trial in trials if trial.outcome == "missed"] == []
     assert sum(trial.outcome == "fail" for trial in trials) >= 0.75 * len(trials)
+
+
+def test_a_watched_round_of_four_hands_with_one_cleared_away_is_explained():
+    """On this machine the ways to play such a round are too many to try without pruning."""
+    trial = try_sound_machine(30357, 200)
+    assert (trial.verdict, trial.complaints) == ("pass", ())

@@ -114,7 +114,7 @@ class Books:
         """Takes the new game's payout, and the last reading before its deal."""
         books = replace(self.settled(), playing=due, taken=ZERO, placed=ZERO)
         if last and last.view.phase is Phase.IDLE and books.unproved and books.balance is not None:
-            lacking = books.balance - last.credit
+            lacking = books.balance - self.placed - last.credit
             if lacking and not self.round_short_by(lacking):
                 books = replace(books, shortfall=Shortfall(books.unproved[-1], lacking))
         if self.placed == due.payout.stakes[0]:

@@ -59,6 +59,10 @@ class DeadEnd:
     """The way that came closest."""
 
 
+def _is_shown_as(hand: Hand, faces: Sequence[str]) -> bool:
+    return len(faces) == len(hand.cards) and not missing(hand.cards, faces)
+
+
 def placing(position: Position, view: View) -> tuple[int, ...] | None:
     """Which hand of the position each hand on the screen is, or None if the screen shows other cards.
 
@@ -70,7 +74,7 @@ def placing(position: Position, view: View) -> tuple[int, ...] | None:
         if cleared and not (count > 1 and all(hand.bust for hand in cleared)):
             continue
         shown = zip(view.hands, (position.hands[place] for place in places), strict=True)
-        if all(len(seat.faces) == len(hand.cards) and not missing(hand.cards, seat.faces) for seat, hand in shown):
+        if all(_is_shown_as(hand, seat.faces) for seat, hand in shown):
             return places
     return None
 
@@ -125,7 +129,7 @@ class Search:
                 yield route.moved(later, rest)
             if attempt.may_be_lost:
                 yield replace(route, pending=rest)
-        elif leg.unseen_choices:
+        elif leg.unseen_choices and _may_come_to(route, view):
             actions = PLAYS
             if position.stage is Stage.INSURANCE:
                 actions = ANSWERS
@@ -153,10 +157,26 @@ class Search:
         return fits and placing(route.position, view) is not None
 
 
+def _cleared(position: Position, view: View) -> list[Hand]:
+    return [hand for hand in position.hands if hand.bust and missing(hand.cards, view.player_cards)]
+
+
+def _may_come_to(route: Route, view: View) -> bool:
+    """Whether the finished hands can all be on this screen, or cleared from it.
+
+    Without this, the ways to play four split hands run into millions.
+    """
+    finished = [hand for hand in route.position.hands if hand.finished]
+    gone = [hand for hand in finished if not any(_is_shown_as(hand, seat.faces) for seat in view.hands)]
+    earlier = [hand for position in route.shown[-1:] for hand in position.hands]
+    return all(hand.bust and any(not missing(before.cards, hand.cards) for before in earlier) for hand in gone)
+
+
 def _may_have_split(route: Route, view: View) -> bool:
     """A hand is cleared away only after a decision on it, so some screen shows each split."""
-    cleared = [hand for hand in route.position.hands if hand.bust and missing(hand.cards, view.player_cards)]
-    return len(route.position.hands) < len(view.hands) + len(cleared)
+    # Of the hands on the screen before, one is being split, and only the others can have gone.
+    others = max((len(position.hands) - 1 for position in route.shown), default=0)
+    return len(route.position.hands) < len(view.hands) + min(len(_cleared(route.position, view)), others)
 
 
 def _known_answers(view: View) -> set[str]:
@@ -207,7 +227,7 @@ def _next_cards(position: Position, view: View) -> list[str]:
     if len(held) == 1:
         # This card may make a pair, and be split off again.
         cards += [card for card in undealt if hands.value(card) == hands.value(held[0])]
-    if len(position.hands) > max(len(view.hands), 1):
+    if len(position.hands) - len(_cleared(position, view)) > max(len(view.hands), 1):
         cards.append(CLEARED_UNSEEN)
     return list(dict.fromkeys(cards))
 
