@@ -132,8 +132,12 @@ def small_rank_far_from_its_suit(card, font):
     return Face(card, font).rank(0.17, 0.17, 0.2).suit(0.34, 0.95, 0.42)
 
 
+def small_index_in_the_middle(card, font):
+    return Face(card, font).rank(0.5, 0.5, 0.22).suit(0.5, 0.88, 0.28)
+
+
 DESIGNS = (
-    small_rank_far_from_its_suit,
+    small_rank_far_from_its_suit, small_index_in_the_middle,
     suit_above_large_rank, small_and_large_index, central_index, corner_rank_and_central_suit, four_colours, dark_deck,
     cabinet_art, pixel_art, bold_ranks, four_indices, under_a_ribbon,
 )  # fmt: skip

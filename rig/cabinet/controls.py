@@ -63,12 +63,9 @@ class Controls(Generic[V]):
         for _ in range(MOST_TRIES):
             if self._panel.press(button):
                 confirmed += 1
-            if view := self._await_effect(button, before):
-                return view
             if may_not_show:
-                return self.settle()
-            self.observer.distrust_stillness()
-            if view := self._await_effect(button, before):
+                return self._await_effect(button, before) or self.settle()
+            if view := self._look_twice_for_effect(button, before):
                 return view
             if confirmed == 2:
                 still = self.settle().still
@@ -87,6 +84,10 @@ class Controls(Generic[V]):
         self._await_control(button)
         before = self.observer.still
         self._panel.press(button)
+        return self._look_twice_for_effect(button, before)
+
+    def _look_twice_for_effect(self, button: str, before: Still | None) -> V | None:
+        """The second time, the screen is read even if nothing seems to have moved."""
         if view := self._await_effect(button, before):
             return view
         self.observer.distrust_stillness()

@@ -72,8 +72,8 @@ def _from_lines(path: Path, group: str) -> Iterator[Labelled | LabelledAmount]:
                 labelled = Labelled(image, tuple(_card(word) for word in words(entry["cards"])), group)
             else:
                 labelled = LabelledAmount(image, _amount(entry["text"]), group)
-        except (KeyError, TypeError, AttributeError):
-            raise InputError(f"{path}, line {number}: expected {_EXAMPLES}") from None
+        except (json.JSONDecodeError, KeyError, TypeError, AttributeError):
+            raise InputError(f"{path}, line {number}: expected one entry on each line, like {_EXAMPLES}") from None
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
         if not image.is_file():

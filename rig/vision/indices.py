@@ -143,6 +143,12 @@ class Index:
         ranks[_SIX_AND_NINE] = ranks[_SIX_AND_NINE[::-1]]
         return replace(self, ranks=ranks, bearing=(self.bearing + 180) % 360)
 
+    def granted(self) -> "Index":
+        """Returns the reading if it is known that an index is here. Doubt that its suit is in view remains."""
+        ranks = np.append(self.ranks[:-1] / self.presence, 0)
+        suits = self.suits[:-1] / max(self.presence, self.suits[:-1].sum())
+        return replace(self, ranks=ranks, suits=np.append(suits, max(1 - suits.sum(), 0)))
+
     def fused(self, other: "Index") -> "Index":
         """Returns this index with another corner of the same card as a second opinion."""
         return replace(self, ranks=_both(self.ranks, other.ranks), suits=_both(self.suits, other.suits))
@@ -172,6 +178,17 @@ def _softmax(logits: Array) -> Array:
 def _agreement(before: Array, after: Array) -> Array:
     """Takes the logits of two looks, and returns for each index the probability that both give its likeliest class."""
     return np.asarray((_softmax(before) * _softmax(after)).max(axis=1))
+
+
+def _read_upright(ranks: Array, bearings: Array) -> Array:
+    """Takes the reading of an index that is known to be upright. A 6 over a diamond also passes for a turned 9."""
+    turned = bearings[contract.BEARINGS.index(180)]
+    other, likelier = sorted(_SIX_AND_NINE, key=ranks.__getitem__)
+    if turned > 0.5 or ranks.argmax() != likelier:
+        return ranks
+    upright = ranks.copy()
+    upright[[other, likelier]] += min(ranks[other], turned) * np.array([-1, 1])
+    return upright
 
 
 def _suppress(points: Array, scores: Array) -> list[int]:
@@ -280,10 +297,11 @@ class Recognizer:
         if page is None:
             return index
         looks = close_up.POINTS + np.array([np.zeros((2, 2)), *_NUDGES]) * close_up.SPAN
-        rank_logits, suit_logits = self._ask(page, looks)[:2]
+        rank_logits, suit_logits, bearing_logits = (logits.mean(axis=0) for logits in self._ask(page, looks)[:3])
+        upright = _read_upright(_softmax(rank_logits[:-1]), _softmax(bearing_logits))
         # The page is no card, so only the first look can say whether an index is there at all.
-        ranks = np.append(_softmax(rank_logits.mean(axis=0)[:-1]) * index.presence, 1 - index.presence)
-        suits = np.append(_softmax(suit_logits.mean(axis=0)[:-1]), 0)
+        ranks = np.append(upright * index.presence, 1 - index.presence)
+        suits = np.append(_softmax(suit_logits[:-1]), 0)
         closer = replace(index, ranks=ranks, suits=suits)
         allowed = index.ranks[ranks.argmax()] * index.suits[suits.argmax()] > _NOT_RULED_OUT
         if allowed and closer.best[1] > index.best[1]:

@@ -28,6 +28,8 @@ OTHER_NAME_PENALTY = 0.15
 """Added to the misfit of indices that read differently, so that those that agree are joined first."""
 LONE_INDEX_SCORE, LONE_INDEX_GUESS = 0.25, 0.15
 """A lone index that was not named is a card if the finder's score and the reader's best guess are above these."""
+LIKE_SPAN = 1.15
+"""The corner indices of one design differ in span by less than this factor."""
 MIDDLE = 0.36
 """How far the middle of a card reaches from its centre, as a share of its width and of its height."""
 
@@ -163,6 +165,20 @@ def _with_true_sides(indices: list[Index], geometry: _KnownSize) -> list[Index]:
     return corrected
 
 
+def _with_true_lower_corners(indices: list[Index]) -> list[Index]:
+    """A lower corner that the next card half covers can look like an index in the middle of a card."""
+    corners = [index for index in indices if not index.central]
+    if len(corners) <= len(indices) / 2:
+        return indices
+    largest = LIKE_SPAN * max(corner.span for corner in corners)
+    corrected = []
+    for index in indices:
+        if index.central and index.upside_down and index.span < largest:
+            index = replace(index, places=corners[0].places)
+        corrected.append(index)
+    return corrected
+
+
 def _stands_alone(index: Index, name: str) -> bool:
     """Whether a single index shows that a card is there."""
     if "?" not in name:
@@ -198,7 +214,8 @@ def _name(card: PhysicalCard) -> tuple[str, float]:
 def place_cards(indices: list[Index], size: Array) -> list[Placed]:
     """Takes indices and a card's size, and returns the physical cards."""
     geometry = _KnownSize(size)
-    indices = _with_true_sides([index for index in indices if _card_sized(index, size)], geometry)
+    indices = [index for index in indices if _card_sized(index, size)]
+    indices = _with_true_sides(_with_true_lower_corners(indices), geometry)
     upright_first = sorted(indices, key=lambda index: -index.down[1])
     cards = physical_cards(upright_first, geometry)
     placed = []

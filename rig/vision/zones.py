@@ -27,6 +27,8 @@ MOST_TABLE_UNREAD, MOST_TABLE_NAMED = 0.12, 0.4
 """The share of a card's place that may look like bare table."""
 PLAIN_INDEX = 0.7
 """The finder's score from which a named index is believed whatever lies round it."""
+LIKELY_INDEX, NOT_DENIED = 0.55, 0.25
+"""The finder's score, and the reader's belief, from which an index alone on paper of a card's size is taken to be one."""
 SURE_BACK, SURE_FACE, ON_CARD = 0.5, 0.6, 0.45
 """Probabilities in the finder's surface map."""
 LEAST_BACK, LEAST_BACK_BEYOND, LEAST_FACE = 0.08, 0.04, 0.045
@@ -97,9 +99,9 @@ class Survey:
             return
         self._indices = self._read(recognizer, points, scores)
         self._lay_out()
-        if self._may_have_large_indices():
+        if self._may_lack_a_face() or any(card.index and card.index.central for card in self.cards):
             self._search_again(recognizer, area, scale * LARGE_INDEX_ZOOM)
-        if any("?" in card.card for card in self.cards):
+        if self._may_lack_a_face():
             self._search_again(recognizer, area, scale * SMALL_INDEX_ZOOM)
 
     def _search_again(self, recognizer: Recognizer, area: Image, scale: float) -> None:
@@ -108,10 +110,10 @@ class Survey:
             self._indices = distinct(self._indices + more)
             self._lay_out()
 
-    def _may_have_large_indices(self) -> bool:
-        """Whether a search at a smaller scale may find what this one has not."""
+    def _may_lack_a_face(self) -> bool:
+        """Whether a search at another scale may find what this one has not."""
         faces = [card for card in self.cards if card.card != BACK]
-        return not faces or any("?" in card.card or (card.index and card.index.central) for card in faces)
+        return not faces or any("?" in card.card for card in faces)
 
     def _by_sample(self, centre: Array, taught: Taught, profile: ScreenLayout) -> Placed:
         """Returns the card at this centre, named from the taught samples."""
@@ -171,6 +173,10 @@ class Survey:
         face = centre - card.size / 2, card.size
         if any(other is not card and other.index and _holds(face, other.index.at) for other in cards):
             return None
+        if card.corners == 1 and card.index.score > LIKELY_INDEX and card.index.presence > NOT_DENIED:
+            # The reader cannot tell a small index on a bare face from print on a page, but the paper's size can.
+            name, confidence = card.index.granted().named()
+            return replace(card, centre=centre, card=name, confidence=confidence)
         return replace(card, centre=centre)
 
     def _believed(self, cards: list[Placed]) -> Iterator[Placed]:
