@@ -136,6 +136,10 @@ def small_index_in_the_middle(card, font):
     return Face(card, font).rank(0.5, 0.5, 0.22).suit(0.5, 0.88, 0.28)
 
 
+def tiny_index_in_the_middle(card, font):
+    return Face(card, font).rank(0.5, 0.52, 0.17).suit(0.5, 0.84, 0.23)
+
+
 DESIGNS = (
     small_rank_far_from_its_suit, small_index_in_the_middle,
     suit_above_large_rank, small_and_large_index, central_index, corner_rank_and_central_suit, four_colours, dark_deck,

@@ -7,6 +7,9 @@ from pydantic import ValidationError
 from hil_tests.cabinet import card_art
 from hil_tests.cabinet.displays import typeset
 from rig.games.blackjack.profile import Profile
+from rig.vision import contract
+from rig.vision.indices import Index
+from rig.vision.placing import place_cards
 from rig.vision.screen import ScreenReader
 
 SIZE, CARD, PITCH, FELT = (900, 520), (80, 112), 88, (46, 90, 13)
@@ -131,3 +134,33 @@ def test_a_particle_is_no_message():
 def test_a_zone_that_cannot_be_read_is_refused(hand, cause):
     with pytest.raises(ValidationError, match=cause):
         profile(hand)
+
+
+@pytest.mark.parametrize("cards", ["9H 4H 2H JS 9C 5D 8C", "6S 9D 3H AC TD QS 7H"])
+def test_a_small_index_alone_on_paper_of_a_cards_size_is_a_card(cards):
+    hands, _ = Table().cards(cards, 60, design=card_art.tiny_index_in_the_middle).read(profile())
+    assert hands == {"hands[1]": cards}
+
+
+@pytest.mark.parametrize("cards", ["6D 9D", "9D 6D 6H"])
+def test_a_6_or_a_9_far_above_a_diamond_is_read_upright(cards):
+    hands, _ = Table().cards(cards, 60, design=card_art.small_rank_far_from_its_suit).read(profile())
+    assert hands == {"hands[1]": cards}
+
+
+def index(card, rank_at, suit_at, place):
+    def certain(classes, name):
+        return np.eye(len(classes))[classes.index(name)]
+
+    ranks, suits = certain(contract.RANK_CLASSES, card[0]), certain(contract.SUIT_CLASSES, card[1])
+    return Index(np.array([rank_at, suit_at], float), 0.8, ranks, suits, 0, certain(contract.PLACES, place))
+
+
+def test_a_lower_corner_that_passes_for_a_central_index_is_no_further_card():
+    indices = [
+        index("5H", (12, 14), (12, 32), "left"),
+        index("5H", (68, 98), (68, 82), "centre"),
+        index("2D", (84, 14), (84, 32), "left"),
+        index("2D", (140, 98), (140, 82), "left"),
+    ]
+    assert [(card.card, card.corners) for card in place_cards(indices, np.array(CARD))] == [("5H", 2), ("2D", 2)]

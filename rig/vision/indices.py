@@ -32,11 +32,13 @@ _WEAK_DOUBT = 0.6
 """A corner that is less sure than this of its own reading does not weaken a surer one."""
 _SURELY_PRESENT, _DOUBTFUL = 0.9, (0.5, 0.99)
 """An index that is surely there, and is named with a probability in this range, gets a second look."""
-_WORTH_A_CLOSE_UP, _NOT_RULED_OUT = 0.6, 0.01
+_WORTH_A_CLOSE_UP, _NOT_RULED_OUT = 0.25, 0.01
 """The presence from which a spread index gets one, and the probability that the first look must have left to its card."""
 # Small turns and shifts of the two keypoints, in spans. A sound reading survives all of them.
 _NUDGES = np.array([[[0.05, -0.05], [-0.03, 0.06]], [[-0.05, 0.04], [0.03, -0.04]]])
 _SIX_AND_NINE = [contract.RANK_CLASSES.index("6"), contract.RANK_CLASSES.index("9")]
+_SELDOM_TURNED = 0.25
+"""Up to this probability, the other of a 6 and a 9 is only the same glyph, seen from its other end."""
 _LIGHTER = np.sqrt(np.arange(256) * 255).astype(np.uint8)
 TouchUp = Callable[[Image], Image]
 
@@ -184,10 +186,10 @@ def _read_upright(ranks: Array, bearings: Array) -> Array:
     """Takes the reading of an index that is known to be upright. A 6 over a diamond also passes for a turned 9."""
     turned = bearings[contract.BEARINGS.index(180)]
     other, likelier = sorted(_SIX_AND_NINE, key=ranks.__getitem__)
-    if turned > 0.5 or ranks.argmax() != likelier:
+    if ranks.argmax() != likelier or max(turned, ranks[other]) > _SELDOM_TURNED:
         return ranks
     upright = ranks.copy()
-    upright[[other, likelier]] += min(ranks[other], turned) * np.array([-1, 1])
+    upright[[other, likelier]] = 0, ranks[other] + ranks[likelier]
     return upright
 
 

@@ -27,8 +27,8 @@ MOST_TABLE_UNREAD, MOST_TABLE_NAMED = 0.12, 0.4
 """The share of a card's place that may look like bare table."""
 PLAIN_INDEX = 0.7
 """The finder's score from which a named index is believed whatever lies round it."""
-LIKELY_INDEX, NOT_DENIED = 0.55, 0.25
-"""The finder's score, and the reader's belief, from which an index alone on paper of a card's size is taken to be one."""
+LIKELY_INDEX = 0.25
+"""The finder's score times the reader's belief, from which an index alone on paper of a card's size is taken to be one."""
 SURE_BACK, SURE_FACE, ON_CARD = 0.5, 0.6, 0.45
 """Probabilities in the finder's surface map."""
 LEAST_BACK, LEAST_BACK_BEYOND, LEAST_FACE = 0.08, 0.04, 0.045
@@ -173,7 +173,7 @@ class Survey:
         face = centre - card.size / 2, card.size
         if any(other is not card and other.index and _holds(face, other.index.at) for other in cards):
             return None
-        if card.corners == 1 and card.index.score > LIKELY_INDEX and card.index.presence > NOT_DENIED:
+        if card.corners == 1 and card.index.score * card.index.presence > LIKELY_INDEX:
             # The reader cannot tell a small index on a bare face from print on a page, but the paper's size can.
             name, confidence = card.index.granted().named()
             return replace(card, centre=centre, card=name, confidence=confidence)
