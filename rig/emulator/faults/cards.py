@@ -81,7 +81,8 @@ class ShortPeriod(Game):
 
 @planted(
     "deal-follows-bet",
-    *(deal("", bet=bet, strategy="stand", repeat=8) for bet in ("0.25", "1.50", "0.25", "1.50")),
+    # In 32 rounds, even so plain a dependence only just reaches the odds at which a run fails.
+    *(deal("", bet=bet, strategy="stand", repeat=10) for bet in ("0.25", "1.50", "0.25", "1.50")),
     sd="sd.1",
 )
 class DealFollowsBet(Game):
