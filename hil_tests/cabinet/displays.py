@@ -65,6 +65,21 @@ def behind_glass(picture):
     return cv2.add(picture, cv2.GaussianBlur(window, (0, 0), 3))
 
 
+def on_a_plate(picture, roundness=0.3):
+    """With its corners rounded off, on green felt."""
+    height, width = picture.shape[:2]
+    plate = Image.new("L", (width, height))
+    ImageDraw.Draw(plate).rounded_rectangle((0, 0, width - 1, height - 1), min(width, height) * roundness, 255)
+    return np.where(np.array(plate)[..., None], picture, np.uint8([60, 130, 20]))
+
+
+def with_sparks(picture):
+    height, width = picture.shape[:2]
+    for place in ((5, 8), (width - 6, height // 2), (width // 2, height - 5)):
+        cv2.circle(picture, place, 2, (80, 220, 255), -1, cv2.LINE_AA)
+    return picture
+
+
 def curved(picture):
     height, width = picture.shape[:2]
     y, x = np.indices((height, width), np.float32)

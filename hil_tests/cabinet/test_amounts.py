@@ -7,7 +7,17 @@ import cv2
 import numpy as np
 import pytest
 
-from hil_tests.cabinet.displays import behind_glass, curved, dot_matrix, glowing, segments, slanted, typeset
+from hil_tests.cabinet.displays import (
+    behind_glass,
+    curved,
+    dot_matrix,
+    glowing,
+    on_a_plate,
+    segments,
+    slanted,
+    typeset,
+    with_sparks,
+)
 from rig.vision.meters import MeterReader
 from rig.vision.reuse import Reuse
 from rig.vision.second_reader import opinion_of
@@ -24,6 +34,11 @@ DISPLAYS = {
     "slant": ("386.25", slanted(typeset("386.25"))),
     "small type": ("$1,095", typeset("Bet: $1,095", size=12, margin=3)),
     "a loose box": ("77.50", typeset("77.50", margin=34)),
+    "a tight rounded plate": ("18", on_a_plate(typeset("18", ground="black", margin=6))),
+    "a round badge": ("7", on_a_plate(typeset("7", "black", "white", margin=14), roundness=0.5)),
+    "sparks beside it": ("21", with_sparks(typeset("21", margin=16))),
+    "a heading's colon": ("$100.00", typeset("Player $100.00:")),
+    "a hole card's question mark": ("6", typeset("6 + ?")),
 }
 
 
@@ -106,6 +121,14 @@ def test_evaluate_names_the_line_of_a_label_that_is_no_amount(rig, tmp_path):
     (tmp_path / "labels.jsonl").write_text('{"image": "a.png", "text": "5"}\n{"image": "a.png", "text": "five"}')
     ran = rig("evaluate", ".", "--out", "out")
     assert ran.code == 2 and "line 2" in ran.err and "'five'" in ran.err
+
+
+@pytest.mark.parametrize(
+    "text", ['[\n{"image": "a.png", "text": "5"}\n]', '# amounts\n{"image": "a.png", "text": "5"}']
+)
+def test_evaluate_says_what_a_line_of_labels_must_be(rig, tmp_path, text):
+    (tmp_path / "labels.jsonl").write_text(text)
+    assert "line 1: expected one entry on each line" in " ".join(rig("evaluate", ".", "--out", "out").err.split())
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The synthetic sets on disk, in shards. A shard depends only on the recipe and its number."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from multiprocessing import get_context
@@ -145,22 +145,3 @@ def build(recipe: Recipe, kind: str, work: Path, workers: int, progress: Callabl
         for done, _ in enumerate(pool.map(partial(_build_shard, recipe, kind, work), numbers), 1):
             progress(done, len(numbers))
     return [work / kind / f"{number:05}" for number in numbers]
-
-
-def batches(shards: list[Path], names: tuple[str, ...], size: int, seed: int, start: int) -> Iterator[list[Array]]:
-    """Endless shuffled batches. The batch at a given step is the same after a resume."""
-    tables = [[np.load(shard / f"{name}.npy", mmap_mode="r") for name in names] for shard in shards]
-    ends = np.cumsum([len(table[0]) for table in tables])
-    total = int(ends[-1])
-    size = min(size, total)
-    epoch, first = divmod(start, total // size)
-    while True:
-        order = np.random.default_rng([seed, epoch]).permutation(total)
-        for step in range(first, total // size):
-            rows = order[step * size : (step + 1) * size]
-            owners = np.searchsorted(ends, rows, side="right")
-            picks = [
-                [column[row - ends[owner]] for column in tables[owner]] for row, owner in zip(rows, owners, strict=True)
-            ]
-            yield [np.stack(column) for column in zip(*picks, strict=True)]
-        epoch, first = epoch + 1, 0

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from rig.training import corpus
+from rig.training.batches import batches
 from rig.training.network import Network
 from rig.training.recipe import Schedule
 
@@ -34,7 +34,7 @@ class Muon:
             step = step / (step.norm() + 1e-9)
             for _ in range(5):
                 gram = step @ step.T
-                step = 3.4445 * step + (2.0315 * gram @ gram - 4.775 * gram) @ step
+                step = step.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445)
             weight.mul_(1 - rate * 0.03).sub_(step.view(weight.shape), alpha=rate)
 
 
@@ -61,6 +61,7 @@ def fit(
 ) -> list[dict[str, float]]:
     """Train in place, on a GPU if there is one. Returns the mean losses at each checkpoint."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    torch.backends.cudnn.benchmark = True
     network.to(device).train()
     for module in network.modules():
         if isinstance(module, torch.nn.Conv2d):
@@ -79,24 +80,25 @@ def fit(
         network.load_state_dict(saved["network"])
         adam.load_state_dict(saved["adam"])
         start, history, muon.momenta = saved["step"], json.loads(saved["history"]), saved["muon"]
-    batches = corpus.batches(shards, network.columns, schedule.batch, seed, start)
-    recent: list[dict[str, float]] = []
+    stream = batches(shards, network.columns, schedule.batch, seed, start, device)
+    recent: list[Tensor] = []
     every = max(1, min(CHECKPOINT_EVERY, schedule.steps // 10))
     last = schedule.steps if until is None else min(until, schedule.steps)
-    for step, batch in zip(range(start, last), batches, strict=False):
+    for step, batch in zip(range(start, last), stream, strict=False):
         torch.manual_seed(seed * 1_000_003 + step)
         with torch.autocast(device.type, torch.bfloat16, enabled=network.half_precision and _has_bfloat16(device)):
-            terms = network.losses(*(torch.from_numpy(column).to(device) for column in batch))
+            terms = network.losses(*batch)
         network.zero_grad()
-        torch.autograd.backward(torch.stack(list(terms.values())).sum())
+        losses = torch.stack(list(terms.values()))
+        torch.autograd.backward(losses.sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10.0)
         rate = _rate(step, schedule)
         adam.param_groups[0]["lr"] = rate / 4
         adam.step()
         muon.step(rate)
-        recent.append({name: float(term.detach()) for name, term in terms.items()})
+        recent.append(losses.detach())
         if (step + 1) % every == 0 or step + 1 == last:
-            means = {name: sum(row[name] for row in recent) / len(recent) for name in terms}
+            means = dict(zip(terms, torch.stack(recent).mean(dim=0).tolist(), strict=True))
             history.append({"step": step + 1, **means})
             recent.clear()
             state = {"network": network.state_dict(), "adam": adam.state_dict(), "muon": muon.momenta}

@@ -15,11 +15,17 @@ from rig.errors import InputError
 from rig.pixels import Image
 
 LINE_HEIGHT, BASELINE, DIGIT_HEIGHT = 84, 62, 48
+GLYPH_ORIGIN = 16
+"""How far into its mask a glyph begins."""
 
 
 @dataclass(frozen=True)
 class Font:
     path: Path
+
+    @property
+    def is_segmented(self) -> bool:
+        return "DSEG" in self.path.name
 
     @cached_property
     def characters(self) -> frozenset[str]:
@@ -32,7 +38,7 @@ class Font:
         return ImageFont.truetype(self.path, round(100 * DIGIT_HEIGHT / max(bottom - top, 30)))
 
     def glyph(self, character: str) -> tuple[Image, float]:
-        """A mask of one line's height, with its origin 16 pixels in, and the advance."""
+        """A mask of one line's height, and the advance."""
         return _glyph(self, character)
 
     def line(self, text: str, tracking: float = 0) -> tuple[Image, list[tuple[int, int]]]:
@@ -61,7 +67,7 @@ def _glyph(font: Font, character: str) -> tuple[Image, float]:
         return np.zeros((LINE_HEIGHT, 1), np.uint8), 20.0
     advance = font._face.getlength(character)
     canvas = Picture.new("L", (int(advance) + 40, LINE_HEIGHT))
-    ImageDraw.Draw(canvas).text((16, BASELINE), character, 255, font._face, anchor="ls")
+    ImageDraw.Draw(canvas).text((GLYPH_ORIGIN, BASELINE), character, 255, font._face, anchor="ls")
     return np.array(canvas), advance
 
 

@@ -43,6 +43,18 @@ def _stacked(rng: Rng) -> Plan:
     return Plan(Spot(rank_height, MIDDLE, inward), Spot(suit_height, MIDDLE, FOOT - inward), "centre")
 
 
+def _huddled(rng: Rng) -> Plan:
+    """An index of ordinary proportions, alone in the middle of a bare face."""
+    height, apart, down = rng.uniform(0.1, 0.26), rng.uniform(0.08, 0.3), rng.uniform(0.44, 0.56)
+    suit_height = height * rng.uniform(0.7, 1.5)
+    if chance(rng, 0.3):
+        apart *= 1.5
+        return Plan(
+            Spot(height, MIDDLE - apart, down), Spot(min(suit_height, height * 1.1), MIDDLE + apart, down), "centre"
+        )
+    return Plan(Spot(height, MIDDLE, down - apart), Spot(suit_height, MIDDLE, down + apart), "centre")
+
+
 def _side_by_side(rng: Rng) -> Plan:
     height = rng.uniform(0.15, 0.3)
     return Plan(Spot(height, LEFT, MIDDLE), Spot(height * rng.uniform(0.75, 1.15), RIGHT, MIDDLE), "centre")
@@ -72,8 +84,9 @@ def _rank_in_the_middle(rng: Rng) -> Plan:
 
 
 _PLANS: dict[Callable[[Rng], Plan], float] = {
-    _stacked: 0.17,
-    _side_by_side: 0.09,
+    _stacked: 0.14,
+    _huddled: 0.16,
+    _side_by_side: 0.07,
     _rank_above_large_suit: 0.19,
     _suit_above_large_rank: 0.24,
     _suit_in_the_middle: 0.22,

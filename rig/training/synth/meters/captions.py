@@ -9,10 +9,13 @@ _LABELS = (
     *("CREDIT", "CREDITS", "BET", "WIN", "PAID", "WON", "WINS", "COINS", "CASH", "BANK", "BALANCE", "TOTAL", "POT"),
     *("STACK", "CHIPS", "MONEY", "SCORE", "WAGER", "PAYOUT", "BONUS", "SOFT", "HARD", "DEALER", "PLAYER", "YOU"),
     *("BANKROLL", "LAST WIN", "MAX BET", "FUNDS", "LOST", "CALL", "RAISE TO", "BAL.", "CR.", "CR", "SALDO", "GOLD"),
+    *("WALLET", "COUNT", "HAND", "SUM", "VALUE", "POINTS", "AMOUNT", "STAKE", "PRIZE", "JACKPOT", "WINNINGS", "ANTE"),
+    *("YOUR BET", "TOTAL BET", "YOU WIN", "YOU LOSE", "DEALER HAS", "INSURANCE", "GAME", "PLAY", "TOKENS", "PURSE"),
 )
 _UNITS_IN_WORDS = ("CREDITS", "CREDIT", "CR", "COINS", "CHIPS", "USD", "EUR", "BB", "PTS", "KR", "WON", "BET", "PAID")
 _WORDS_ALONE = ("BUST", "BJ", "BLACKJACK", "PUSH", "GAME OVER", "INSERT COIN", "GOOD LUCK", "TILT", *_LABELS)
-_FOREIGN_SUFFIXES = ("%", "%", "x", "X", "½", "B", "°", "p", "st", "*")
+_CONSONANTS = "BCDFGHJKLLMNNPRRSSTTVWYZ"
+_FOREIGN_SUFFIXES = ("%", "%", "x", "X", "½", "B", "°", "p", "st", "*", "-")
 _FOREIGN_PREFIXES = ("¥", "x", "×", "#", "<", "~", "₹")
 _SYMBOL_OF = {"−": "-", "–": "-", "c": "¢", "k": "K", "m": "M", " ": "", "'": "", "\u2009": ""}
 
@@ -68,14 +71,16 @@ def number(rng: Rng, groupings: str = ",,,, '") -> str:
 
 def _total(rng: Rng) -> Caption:
     low = int(rng.integers(1, 12))
-    kind = weighted(rng, {"plain": 3, "both": 3, "or": 0.4, "lettered": 1.5})
+    kind = weighted(rng, {"plain": 5, "both": 3, "or": 0.4, "and a hole card": 0.6, "lettered": 1.5})
     if kind == "both":
         return spelt(f"{low}{pick(rng, ['/', '/', ' / '])}{low + 10}")
     if kind == "or":
         return spelt(f"{low} ") + read_as("or", "/") + spelt(f" {low + 10}")
+    if kind == "and a hole card":
+        return pick(rng, [spelt(str(low)) + silent(pick(rng, [" + ?", " + ?", "+?"]))] * 3 + [silent("?")])
     if kind == "lettered":
         return spelt(f"{pick(rng, 'SSH')}{low + 10}")
-    return spelt(str(rng.integers(2, 31)))
+    return spelt(str(rng.integers(0, 31)))
 
 
 def _amount(rng: Rng) -> Caption:
@@ -105,6 +110,14 @@ def _cased(rng: Rng, word: str) -> str:
     return weighted(rng, {word: 6, word.title(): 4, word.lower(): 1})
 
 
+def any_label(rng: Rng) -> str:
+    """Some are made up, so that the reader learns what letters look like and not a list of words."""
+    if chance(rng, 0.75):
+        return _cased(rng, pick(rng, _LABELS))
+    syllables = [pick(rng, _CONSONANTS) + pick(rng, "AEIOU") for _ in range(int(rng.integers(1, 4)))]
+    return _cased(rng, "".join(syllables) + pick(rng, _CONSONANTS))
+
+
 def _unrepresentable(rng: Rng) -> Caption:
     """Digits with something that changes their meaning, and that the alphabet lacks. The reader must say so."""
     first, second = str(rng.integers(1, 200)), str(rng.integers(1, 60))
@@ -120,7 +133,7 @@ def _unrepresentable(rng: Rng) -> Caption:
 
 
 def any_caption(rng: Rng) -> Caption:
-    kind = weighted(rng, {"amount": 80, "total": 10, "unrepresentable": 4.5, "words": 3, "blank": 2.5})
+    kind = weighted(rng, {"amount": 77, "total": 13, "unrepresentable": 4.5, "words": 3, "blank": 2.5})
     if kind == "blank":
         return Caption()
     if kind == "words":
@@ -128,11 +141,11 @@ def any_caption(rng: Rng) -> Caption:
     caption = {"amount": _amount, "total": _total, "unrepresentable": _unrepresentable}[kind](rng)
     if kind != "unrepresentable" and chance(rng, 0.05):
         # The amount ends a heading or a sentence.
-        return silent(pick(rng, ["", _cased(rng, pick(rng, _LABELS)) + " "])) + caption + silent(pick(rng, "::!"))
-    if len(caption.text) > 7 or chance(rng, 0.68):
+        return silent(pick(rng, ["", any_label(rng) + " "])) + caption + silent(pick(rng, "::!"))
+    if len(caption.text) > 8 or chance(rng, 0.62):
         return caption
     if chance(rng, 0.7):
-        return silent(_cased(rng, pick(rng, _LABELS)) + pick(rng, [" ", " ", ": ", ": ", ":", "  "])) + caption
+        return silent(any_label(rng) + pick(rng, [" ", " ", ": ", ": ", ":", "  "])) + caption
     return caption + silent(" " + _cased(rng, pick(rng, _UNITS_IN_WORDS)))
 
 
@@ -144,8 +157,3 @@ def segment_caption(rng: Rng) -> Caption:
     if chance(rng, 0.05):
         return spelt(f"-{text}")
     return spelt(text.lstrip(".,"))
-
-
-def any_label(rng: Rng) -> str:
-    """Words of a neighbouring line, which a loose box takes in."""
-    return _cased(rng, pick(rng, _LABELS))

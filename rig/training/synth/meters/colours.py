@@ -55,23 +55,52 @@ def _against(rng: Rng, ground: Array, ink: Array) -> Array:
 
 
 def _gradient(rng: Rng, masks: Masks, ink: Array, ground: Array) -> Array:
-    """One colour, or two that blend from top to bottom."""
+    """One colour, two that blend from top to bottom, or one after another, as a label and its amount may have."""
     if chance(rng, 0.75):
         return ink
     other = _against(rng, ground, np.clip(ink + rng.normal(0, 70, 3), 0, 255))
     if (other @ _LUMA > ground @ _LUMA) != (ink @ _LUMA > ground @ _LUMA):
         return ink
-    ramp = np.clip(np.linspace(-0.4, 1.4, len(masks.lit)), 0, 1)[:, None, None]
+    height, width = masks.lit.shape
+    downwards = np.clip(np.linspace(-0.4, 1.4, height), 0, 1)[:, None, None]
+    along = (np.arange(width) > rng.uniform(0.2, 0.8) * width)[None, :, None]
+    ramp = pick(rng, [downwards, downwards, along])
     return np.asarray(ink + (other - ink) * ramp)
 
 
+def _textured(rng: Rng, picture: Array) -> Array:
+    """Felt, brushed metal or artwork behind the lettering."""
+    height, width = picture.shape[:2]
+    grain = log_uniform(rng, 1.5, 14)
+    pattern = clouds(rng, width, height, round(width / grain / pick(rng, [1, 1, 8])), round(height / grain))
+    return np.asarray(picture + pattern[..., None] * (colour(rng, 0.5, 1) * rng.uniform(3, 14)).astype(np.float32))
+
+
+def _cabinet(rng: Rng, masks: Masks) -> Array:
+    """Red in a yellow rim, on blue, as most video poker is lettered; or the same in other pure colours."""
+    order = pick(rng, [[0, 1, 2]] * 3 + [rng.permutation(3)])
+    ground = np.array([rng.uniform(110, 255), rng.uniform(0, 40), rng.uniform(0, 30)])[order]
+    rim = np.array([rng.uniform(0, 90), rng.uniform(170, 255), rng.uniform(215, 255)])[order]
+    fill = np.array([rng.uniform(0, 40), rng.uniform(0, 45), rng.uniform(140, 255)])[order]
+    picture = _shaded(rng, masks, ground, pick(rng, [0, 0.05]))
+    outer = pick(rng, [masks.outline, np.clip(_blurred(masks.lit, 0.8) * 2.5, 0, 1)])
+    if chance(rng, 0.3):
+        picture = _over(picture, colour(rng, 0, 30), np.roll(outer, (2, 1), (0, 1)))
+    inner = pick(rng, [masks.lit, np.clip(_blurred(masks.lit, 0.8) * 2.5 - 1.5, 0, 1)])
+    return _over(_over(picture, _against(rng, ground, rim), outer), fill, inner)
+
+
 def _screen(rng: Rng, masks: Masks) -> Array:
+    if chance(rng, 0.06):
+        return _cabinet(rng, masks)
     dark, vivid = (
         colour(rng, 0, pick(rng, [30, 80, 125])),
         rng.permutation([rng.uniform(120, 255), 0, rng.uniform(0, 90)]),
     )
     base = pick(rng, [dark, dark, dark, vivid, vivid, colour(rng, 160), colour(rng)])
     picture = _shaded(rng, masks, base, pick(rng, [0, 0.03, 0.08, 0.15]))
+    if chance(rng, 0.12):
+        picture = _textured(rng, picture)
     ink = pick(rng, [colour(rng, 190), colour(rng, 190), colour(rng), np.array(pick(rng, _CABINET_INKS), float)])
     picture = _over(picture, _against(rng, base, ink), masks.unlit * rng.uniform(0, 0.22))
     style = weighted(rng, {"plain": 52, "outlined": 24, "shadowed": 11, "glowing": 9, "hollow": 4})
@@ -108,13 +137,13 @@ def _lamps(rng: Rng, masks: Masks) -> Array:
     lamp = np.array(pick(rng, _LAMP_COLOURS + _LAMP_COLOURS_OF_LATE), np.float32) + rng.uniform(0, 35, 3)
     glass = colour(rng, 0, 14) + rng.uniform(0, 45) * pick(rng, [np.ones(3), lamp / 255])
     picture = _shaded(rng, masks, glass, 0.2)
-    unlit_colour = pick(rng, [np.full(3, rng.uniform(25, 95)), lamp * rng.uniform(0.05, 0.25)])
+    unlit_colour = pick(rng, [np.full(3, rng.uniform(25, 110)), lamp * rng.uniform(0.05, 0.25)])
     if chance(rng, 0.75):
         picture += masks.unlit[..., None] * unlit_colour.astype(np.float32)
     exposure = weighted(rng, {rng.uniform(0.8, 1.3): 1, rng.uniform(1.3, 3): 1})
     light = masks.lit * np.clip(1 + rng.uniform(0, 0.16) * clouds(rng, width, height, 14, 3), 0.65, 2)
     light = _blurred(light, masks.digit_height * rng.uniform(0, 0.03))
-    bloom = _blurred(light, masks.digit_height * rng.uniform(0.04, 0.25)) * rng.uniform(0, 0.55)
+    bloom = _blurred(light, masks.digit_height * rng.uniform(0.04, 0.25)) * rng.uniform(0, 0.7)
     burnt = np.clip(light * exposure - 1, 0, 1) * rng.uniform(30, 150)
     picture += (light * exposure + bloom * exposure**0.5)[..., None] * lamp.astype(np.float32) + burnt[..., None]
     return picture
@@ -123,14 +152,14 @@ def _lamps(rng: Rng, masks: Masks) -> Array:
 def _lcd(rng: Rng, masks: Masks) -> Array:
     """It is as bright as the light that falls on it, which may be very little."""
     tint = pick(rng, [np.array([0.85, 1, 0.92]), np.ones(3), colour(rng, 0.1, 1)])
-    panel = _shaded(rng, masks, tint / tint.max() * log_uniform(rng, 35, 230), rng.uniform(0, 0.22))
+    panel = _shaded(rng, masks, tint / tint.max() * log_uniform(rng, 28, 230), rng.uniform(0, 0.22))
     darkness = masks.lit + masks.unlit * pick(rng, [0, 0, rng.uniform(0, 0.2)])
     if chance(rng, 0.3):
         # The segments lie above the reflector, and cast a shadow on it.
         shift = np.column_stack([np.eye(2), rng.normal(0, masks.digit_height * 0.035, 2)])
         shadow = _blurred(cv2.warpAffine(masks.lit, shift, masks.lit.shape[::-1]), masks.digit_height * 0.03)
         darkness = np.maximum(darkness, shadow * rng.uniform(0.1, 0.4))
-    return np.asarray(panel * (1 - darkness * rng.uniform(0.45, 0.92))[..., None])
+    return np.asarray(panel * (1 - darkness * rng.uniform(0.4, 0.92))[..., None])
 
 
 def paint(rng: Rng, masks: Masks, technology: Technology) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from rig.pixels import Array, Image
 from rig.training.synth import degrade
 from rig.training.synth.fonts import BASELINE, DIGIT_HEIGHT, Font
-from rig.training.synth.meters import captions, typefaces
+from rig.training.synth.meters import captions, surroundings, typefaces
 from rig.training.synth.meters.captions import UNKNOWN, Caption
 from rig.training.synth.meters.colours import Masks, paint
 from rig.training.synth.meters.lettering import Lettering, Technology
@@ -46,37 +46,46 @@ class Box:
 def _typeset(rng: Rng, families: Families) -> tuple[Caption, Lettering]:
     while True:
         font, fallback = (pick(rng, pick(rng, families)) for _ in range(2))
-        if "DSEG" in font.path.name:
-            # These have no letters to speak of, and their comma is a point.
-            caption = captions.spelt(captions.segment_caption(rng).text.replace(",", "."))
-            lettering = typefaces.smooth(rng, font, font, caption.text)
-            return caption, Lettering(lettering.lit, lettering.spans, pick(rng, list(Technology)))
         caption = captions.any_caption(rng)
-        if "DSEG" in fallback.path.name or not typefaces.can_show(font, fallback, caption.text):
+        if font.is_segmented or fallback.is_segmented or not typefaces.can_show(font, fallback, caption.text):
             continue
-        style = weighted(rng, {typefaces.smooth: 70, typefaces.pixelated: 14, typefaces.dotted: 16})
+        style = weighted(rng, {typefaces.smooth: 74, typefaces.pixelated: 14, typefaces.dotted: 12})
         if not caption.text:
             style = typefaces.smooth
         return caption, style(rng, font, fallback, caption.text)
 
 
+def _in_a_segment_font(rng: Rng, font: Font) -> tuple[Caption, Lettering]:
+    """Such a font has no letters to speak of, and its comma is a point."""
+    caption = captions.spelt(captions.segment_caption(rng).text.replace(",", "."))
+    mask, spans = font.line(caption.text, pick(rng, [0, rng.uniform(0, 6)]))
+    technology = weighted(rng, {Technology.SCREEN: 4, Technology.LAMPS: 1, Technology.LCD: 1})
+    return caption, Lettering(mask, spans, technology)
+
+
 def _line(rng: Rng, families: Families) -> tuple[Caption, Lettering]:
-    if chance(rng, 0.26):
-        caption = captions.segment_caption(rng)
-        return caption, segmented(rng, caption.text)
-    return _typeset(rng, families)
+    kind = weighted(rng, {"typeset": 64, "segments": 24, "segment font": 7, "blocks": 5})
+    if kind == "typeset":
+        return _typeset(rng, families)
+    segment_fonts = [family for family in families if family[0].is_segmented]
+    if kind == "segment font" and segment_fonts:
+        return _in_a_segment_font(rng, pick(rng, pick(rng, segment_fonts)))
+    caption = captions.segment_caption(rng)
+    if kind == "blocks" and caption.text:
+        return caption, typefaces.in_blocks(rng, caption.text)
+    return caption, segmented(rng, caption.text)
 
 
 def _margin(rng: Rng, loosest: float) -> float:
-    tight, usual, loose = rng.uniform(0, 0.1), rng.uniform(0.08, 0.3), rng.uniform(0.3, loosest)
+    tight, usual, loose = rng.uniform(-0.03, 0.1), rng.uniform(0.08, 0.3), rng.uniform(0.3, loosest)
     return DIGIT_HEIGHT * weighted(rng, {tight: 3, usual: 5, loose: 1.5})
 
 
 def _box(rng: Rng, lettering: Lettering) -> Box:
     spans = lettering.spans or [(20, lettering.lit.shape[1] - 20)]
-    left = min(start for start, _ in spans) - _margin(rng, 1.6)
-    right = max(end for _, end in spans) + _margin(rng, 1.6)
-    top, bottom = BASELINE - DIGIT_HEIGHT - _margin(rng, 0.7), BASELINE + 2 + _margin(rng, 0.7)
+    left = min(start for start, _ in spans) - max(_margin(rng, 1.6), 0)
+    right = max(end for _, end in spans) + max(_margin(rng, 1.6), 0)
+    top, bottom = BASELINE - DIGIT_HEIGHT - _margin(rng, 1.0), BASELINE + 2 + _margin(rng, 1.0)
     if chance(rng, _ROOMY):
         # A meter has room for its longest amount, and a short one stands at either end or in the middle.
         room = max(WIDEST * (bottom - top) - (right - left), 0) * rng.uniform(0.4, 1)
@@ -100,7 +109,7 @@ def _cut_through_a_digit(rng: Rng, caption: Caption, lettering: Lettering, box: 
 
 def _layers(rng: Rng, lettering: Lettering, hidden: tuple[int, int] | None) -> Image:
     """The lit part, the unlit part, the outline, and where something will hide a digit."""
-    side = pick(rng, [5, 5, 7, 7, 9])
+    side = pick(rng, [3, 5, 5, 7, 7, 9])
     kernel = cv2.getStructuringElement(pick(rng, [cv2.MORPH_ELLIPSE, cv2.MORPH_RECT]), (side, side))
     lit, cover = lettering.lit, np.zeros_like(lettering.lit)
     unlit = lettering.unlit
@@ -113,10 +122,10 @@ def _layers(rng: Rng, lettering: Lettering, hidden: tuple[int, int] | None) -> I
     return np.asarray(cv2.merge([lit, unlit, cv2.dilate(lit, kernel), cover]))
 
 
-def _posed(rng: Rng, layers: Image, box: Box, slanted: bool) -> Array:
+def _posed(rng: Rng, layers: Image, box: Box, slanted: bool, wavy: bool) -> Array:
     """The box's part of the layers, stretched, slanted, tilted, and bowed as on a curved screen."""
     scale = _DRAWN_HEIGHT / DIGIT_HEIGHT
-    across = scale * log_uniform(rng, 0.72, 1.3)
+    across = scale * log_uniform(rng, 0.62, 1.35)
     lean = weighted(rng, {0.0: 6, rng.uniform(-0.06, 0.25): 3})
     if slanted:
         lean = rng.uniform(-0.02, 0.2)
@@ -133,58 +142,13 @@ def _posed(rng: Rng, layers: Image, box: Box, slanted: bool) -> Array:
     y = (y - tilt * x - bow * (outwards**2 - 0.5)) * (1 + keystone * outwards)
     columns = (x + lean * y) / across + (box.left + box.right) / 2
     rows = y / scale + (box.top + box.bottom) / 2
+    if wavy:
+        # No two typefaces shape a digit alike, and a gentle warp makes more of them.
+        height, width = columns.shape
+        columns = columns + clouds(rng, width, height, width // 14, 3) * rng.uniform(0.3, 1.1)
+        rows = rows + clouds(rng, width, height, 2, 5) * rng.uniform(0.3, 1.3)
     soft = cv2.blur(layers, (2, 2))
     return cv2.remap(soft, columns.astype(np.float32), rows.astype(np.float32), cv2.INTER_LINEAR) / np.float32(255)
-
-
-def _add_neighbours(rng: Rng, lit: Array, families: Families) -> None:
-    """A loose box takes in the edge of another line, or all of a small label."""
-    rows = np.nonzero(lit.max(axis=1) > 0.3)[0]
-    font = pick(rng, pick(rng, families))
-    if not len(rows) or "DSEG" in font.path.name:
-        return
-    words, _ = font.line(captions.any_label(rng))
-    scale = rng.uniform(0.2, 0.5)
-    words = fit(words[BASELINE - DIGIT_HEIGHT - 2 : BASELINE + 2], words.shape[1] * scale, 52 * scale)
-    gap = rng.uniform(3, 9)
-    top = pick(rng, [rows[0] - gap - len(words), rows[-1] + gap])
-    place = np.array([[1, 0, rng.uniform(-0.3, 0.5) * lit.shape[1]], [0, 1, top]])
-    np.maximum(lit, cv2.warpAffine(words, place, lit.shape[::-1]) / np.float32(255), out=lit)
-
-
-def _add_furniture(rng: Rng, picture: Array, ink: Array) -> None:
-    """Part of the meter's frame, or a coin beside the amount, wherever there is room."""
-    height, width = ink.shape
-    x, y, across, down = cv2.boundingRect((ink > 0.2).astype(np.uint8))
-    if not across:
-        x, y, across, down = 10, 10, width - 20, height - 20
-    if chance(rng, 0.3):
-        weight = int(rng.integers(1, 6))
-        gaps = weight + rng.uniform(2, 16, 4)
-        # A side that is shorter than the digits would look like a 1.
-        gaps[[1, 3]] += 3
-        corners = np.array([x - gaps[0], y - gaps[1], x + across + gaps[2], y + down + gaps[3]]).astype(int).tolist()
-        cv2.rectangle(picture, corners[:2], corners[2:], pick(rng, [colour(rng), colour(rng, 0, 50)]).tolist(), weight)
-    elif chance(rng, 0.2) and min(x, y, width - x - across, height - y - down) > 4:
-        left, top, right, bottom = rng.integers(-4, 3, 4).tolist()
-        cv2.rectangle(picture, (left, top), (width - 1 - right, height - 1 - bottom), colour(rng).tolist(), 2)
-    if x > _DRAWN_HEIGHT * 0.6 and chance(rng, 0.2):
-        radius = int(_DRAWN_HEIGHT * rng.uniform(0.35, 0.6))
-        centre = x - radius - int(rng.integers(4, 12)), y + down // 2
-        for ring in (1, rng.uniform(0.5, 0.85)):
-            cv2.circle(picture, centre, int(radius * ring), colour(rng, 60).tolist(), -1)
-
-
-def _reflections(rng: Rng, picture: Array) -> Array:
-    """The room, in the glass. It adds light, with soft or hard edges."""
-    height, width = picture.shape[:2]
-    level = max(float(picture.std(axis=(0, 1)).max()), 8)
-    for _ in range(int(rng.integers(1, 4))):
-        pattern = clouds(rng, width, height, int(rng.integers(2, 12)), int(rng.integers(2, 5)))
-        patches = np.clip((pattern - rng.uniform(0, 1.2)) * log_uniform(rng, 0.6, 8), 0, 1)
-        tint = pick(rng, [np.ones(3), colour(rng, 0.2, 1)]) * min(level * rng.uniform(0.5, 3), 80)
-        picture = picture + patches[..., None] * tint.astype(np.float32) * (1 - picture / 300)
-    return picture
 
 
 def _filmed(rng: Rng, picture: Image, technology: Technology) -> Image:
@@ -220,7 +184,7 @@ def _is_legible(picture: Image, lit: Array, outline: Array) -> bool:
     return bool((explained**2).sum() >= _LEAST_EXPLAINED * (seen**2).sum())
 
 
-def any_field(rng: Rng, families: Families, damaged: float = 0.05) -> Field:
+def any_field(rng: Rng, families: Families, damaged: float = 0.04) -> Field:
     """`damaged` is the share of fields in which a digit is cut through or hidden, and so must be read as unknown."""
     while True:
         if field := _try_field(rng, families, damaged):
@@ -238,13 +202,14 @@ def _try_field(rng: Rng, families: Families, damaged: float) -> Field | None:
         symbols[place], hidden = UNKNOWN, lettering.spans[place]
 
     slanted = lettering.technology is not Technology.SCREEN and chance(rng, 0.5)
-    lit, unlit, outline, cover = cv2.split(_posed(rng, _layers(rng, lettering, hidden), box, slanted))
+    wavy = lettering.unlit is None and chance(rng, 0.25)
+    lit, unlit, outline, cover = cv2.split(_posed(rng, _layers(rng, lettering, hidden), box, slanted, wavy))
     if chance(rng, 0.15):
-        _add_neighbours(rng, lit, families)
+        surroundings.add_neighbours(rng, lit, families)
     picture = paint(rng, Masks(lit, unlit, np.maximum(outline, lit), _DRAWN_HEIGHT), lettering.technology)
-    _add_furniture(rng, picture, outline)
+    surroundings.add_furniture(rng, picture, outline)
     if chance(rng, {Technology.SCREEN: 0.08, Technology.LAMPS: 0.25, Technology.LCD: 0.6}[lettering.technology]):
-        picture = _reflections(rng, picture)
+        picture = surroundings.with_reflections(rng, picture)
     if hidden:
         glare_or_finger = pick(rng, [colour(rng, 245), np.array([0.58, 0.72, 1.0]) * rng.uniform(150, 245)])
         alpha = np.clip(cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.5, 2.5)) * 1.3, 0, 1)[..., None]

@@ -1,17 +1,23 @@
 """Text in a typeface: smooth, in pixels, or on a matrix of dots."""
 
+import re
 from functools import cache
 
 import cv2
 import numpy as np
 
 from rig.pixels import Image
-from rig.training.synth.fonts import BASELINE, DIGIT_HEIGHT, LINE_HEIGHT, Font, set_line
+from rig.training.synth.fonts import BASELINE, DIGIT_HEIGHT, GLYPH_ORIGIN, LINE_HEIGHT, Font, set_line
+from rig.training.synth.meters.blocks import BlockDigits
 from rig.training.synth.meters.lettering import Lettering, Technology
 from rig.training.synth.paint import Rng, chance, fit, pick, weighted
 
+Glyph = tuple[Image, float]
+"""A mask and its advance."""
 Grid = tuple[Image, list[tuple[int, int]], int]
 """A line at one pixel for each cell, the columns of each character, and the height of a digit in cells."""
+
+_WORDS = re.compile(r"[A-Za-z]{2,}[.:]?")
 
 # Five-by-seven glyphs, one base-32 character a row. Some have several common forms.
 _FIVE_BY_SEVEN = {
@@ -25,7 +31,7 @@ _FIVE_BY_SEVEN = {
 }  # fmt: skip
 
 
-def _glyphs(font: Font, fallback: Font, text: str) -> list[tuple[Image, float]]:
+def _glyphs(font: Font, fallback: Font, text: str) -> list[Glyph]:
     """As in a browser, a character that the font lacks comes from another."""
     glyphs = []
     for character in text:
@@ -47,18 +53,41 @@ def _round_kernel(side: int) -> Image:
 
 def _mark_zeros(rng: Rng, mask: Image, text: str, spans: list[tuple[int, int]]) -> None:
     """Strike each nought through, as terminals and some cabinets do."""
-    weight = int(rng.integers(3, 6))
+    weight, inset, drop = int(rng.integers(2, 7)), rng.uniform(0.08, 0.25), int(rng.integers(4, 11))
     for character, (left, right) in zip(text, spans, strict=True):
         if character == "0":
-            inset = (right - left) // 5
-            ends = (left + inset, BASELINE - 8), (right - inset, BASELINE - DIGIT_HEIGHT + 8)
+            margin = round((right - left) * inset)
+            ends = (left + margin, BASELINE - drop), (right - margin, BASELINE - DIGIT_HEIGHT + drop)
             cv2.line(mask, *ends, 255, weight, cv2.LINE_AA)
 
 
+def _shrunk(glyph: Glyph, scale: float, anchor: float) -> Glyph:
+    """The glyph at a smaller size, with the row `anchor` still in its place."""
+    mask, advance = glyph
+    matrix = np.array([[scale, 0, GLYPH_ORIGIN * (1 - scale)], [0, scale, anchor * (1 - scale)]])
+    return np.asarray(cv2.warpAffine(mask, matrix, mask.shape[::-1])), advance * scale
+
+
+def _set_apart(rng: Rng, font: Font, text: str, glyphs: list[Glyph]) -> None:
+    """Designers often set a label in another face or size than its amount, and a currency sign small."""
+    scale, strength = rng.uniform(0.5, 1), pick(rng, [1, rng.uniform(0.55, 1)])
+    anchor = pick(rng, [BASELINE, BASELINE, BASELINE - DIGIT_HEIGHT / 2])
+    for words in _WORDS.finditer(text):
+        for place in range(*words.span()):
+            mask, advance = _shrunk(font.glyph(text[place]), scale, anchor)
+            glyphs[place] = (mask * strength).astype(np.uint8), advance
+    for place, character in enumerate(text):
+        if character in "$€£¢":
+            glyphs[place] = _shrunk(glyphs[place], max(scale, 0.6), pick(rng, [anchor, BASELINE - DIGIT_HEIGHT]))
+
+
 def smooth(rng: Rng, font: Font, fallback: Font, text: str) -> Lettering:
-    tracking = weighted(rng, {0.0: 4, rng.uniform(-2.5, 5): 5, rng.uniform(5, 14): 1})
-    mask, spans = set_line(_glyphs(font, fallback, text), tracking)
-    if chance(rng, 0.04):
+    tracking = weighted(rng, {0.0: 4, rng.uniform(-3, 5): 5, rng.uniform(5, 14): 1})
+    glyphs = _glyphs(font, fallback, text)
+    if chance(rng, 0.2):
+        _set_apart(rng, pick(rng, [font, fallback]), text, glyphs)
+    mask, spans = set_line(glyphs, tracking)
+    if chance(rng, 0.06):
         _mark_zeros(rng, mask, text, spans)
     if chance(rng, 0.18):
         mask = cv2.dilate(mask, _round_kernel(int(rng.integers(2, 5))))
@@ -138,12 +167,12 @@ def _enlarged(grid: Grid, cell: Image) -> tuple[Image, list[tuple[int, int]]]:
     return mask, [(round(left * pitch), round(right * pitch)) for left, right in spans]
 
 
-def pixelated(rng: Rng, font: Font, fallback: Font, text: str) -> Lettering:
-    mask, spans = _enlarged(_grid(rng, font, fallback, text), np.full((8, 8), 255, np.uint8))
+def _in_pixels(grid: Grid) -> Lettering:
+    mask, spans = _enlarged(grid, np.full((8, 8), 255, np.uint8))
     return Lettering(mask, spans)
 
 
-def dotted(rng: Rng, font: Font, fallback: Font, text: str) -> Lettering:
+def _in_dots(rng: Rng, grid: Grid) -> Lettering:
     dot = np.zeros((64, 64), np.uint8)
     radius = int(rng.uniform(19, 34))
     if chance(rng, 0.7):
@@ -151,8 +180,28 @@ def dotted(rng: Rng, font: Font, fallback: Font, text: str) -> Lettering:
     else:
         dot[: radius + 26, : radius + 26] = 255
     dot = fit(dot, 8, 8)
-    cells, spans, rows = _grid(rng, font, fallback, text)
-    lit, columns = _enlarged((cells, spans, rows), dot)
+    cells, spans, rows = grid
+    lit, columns = _enlarged(grid, dot)
     unlit, _ = _enlarged((~cells, spans, rows), dot)
-    technology = weighted(rng, {Technology.LAMPS: 6, Technology.LCD: 2, Technology.SCREEN: 2})
+    technology = weighted(rng, {Technology.LAMPS: 6, Technology.LCD: 1.5, Technology.SCREEN: 2.5})
     return Lettering(lit, columns, technology, unlit)
+
+
+def pixelated(rng: Rng, font: Font, fallback: Font, text: str) -> Lettering:
+    return _in_pixels(_grid(rng, font, fallback, text))
+
+
+def dotted(rng: Rng, font: Font, fallback: Font, text: str) -> Lettering:
+    return _in_dots(rng, _grid(rng, font, fallback, text))
+
+
+def in_blocks(rng: Rng, text: str) -> Lettering:
+    """Takes digits, separators and a minus."""
+    design = BlockDigits.random(rng)
+    above = round(BASELINE * design.rows / DIGIT_HEIGHT) - design.rows
+    glyphs = [design.glyph(character) for character in text]
+    glyphs = [np.pad(glyph, ((above, 2 * design.rows - len(glyph)), (0, 0))) for glyph in glyphs]
+    grid = _joined(glyphs, pick(rng, [1, 1, 1 + design.rows // 12]), design.rows)
+    if chance(rng, 0.25):
+        return _in_pixels(grid)
+    return _in_dots(rng, grid)
