@@ -114,7 +114,10 @@ class Books:
         """Takes the new game's payout, and the last reading before its deal."""
         books = replace(self.settled(), playing=due, taken=ZERO, placed=ZERO)
         if last and last.view.phase is Phase.IDLE and books.unproved and books.balance is not None:
-            lacking = books.balance - self.placed - last.credit
+            lacking = books.balance - last.credit
+            # Chips that were laid are no part of it, but a pay that is short by just the bet looks the same as they do.
+            if lacking != self.placed:
+                lacking -= self.placed
             if lacking and not self.round_short_by(lacking):
                 books = replace(books, shortfall=Shortfall(books.unproved[-1], lacking))
         if self.placed == due.payout.stakes[0]:

@@ -227,7 +227,8 @@ def _next_cards(position: Position, view: View) -> list[str]:
     if len(held) == 1:
         # This card may make a pair, and be split off again.
         cards += [card for card in undealt if hands.value(card) == hands.value(held[0])]
-    if len(position.hands) - len(_cleared(position, view)) > max(len(view.hands), 1):
+    uncleared = len(position.hands) - len(_cleared(position, view))
+    if len(position.hands) > 1 and uncleared > len(view.hands):
         cards.append(CLEARED_UNSEEN)
     return list(dict.fromkeys(cards))
 
