@@ -8,7 +8,7 @@ from hil_tests.cabinet import card_art
 from hil_tests.cabinet.displays import typeset
 from rig.games.blackjack.profile import Profile
 from rig.vision import contract
-from rig.vision.indices import Index
+from rig.vision.indices import Index, Recognizer
 from rig.vision.placing import place_cards
 from rig.vision.screen import ScreenReader
 
@@ -164,3 +164,11 @@ def test_a_lower_corner_that_passes_for_a_central_index_is_no_further_card():
         index("2D", (140, 98), (140, 82), "left"),
     ]
     assert [(card.card, card.corners) for card in place_cards(indices, np.array(CARD))] == [("5H", 2), ("2D", 2)]
+
+
+def test_two_readings_that_their_confirming_looks_bring_together_are_one_index(monkeypatch):
+    recognizer = Recognizer()
+    in_place, astray = index("KS", (12, 14), (12, 32), "left"), index("KS", (4, 14), (4, 32), "left")
+    monkeypatch.setattr(recognizer, "read", lambda *_: [in_place, astray])
+    monkeypatch.setattr(recognizer, "_confirmed", lambda *_: index("KS", (12, 14), (12, 32), "left"))
+    assert len(recognizer.read_straightened(Table().picture, np.zeros((2, 2, 2)), np.ones(2))) == 1

@@ -325,7 +325,9 @@ class Recognizer:
 
     def read_straightened(self, image: Image, points: Array, scores: Array) -> list[Index]:
         """As `read`, for a straightened screen, with one index for each place."""
-        return [self._confirmed(image, index) for index in distinct(self.read(image, points, scores, _sharpened))]
+        found = distinct(self.read(image, points, scores, _sharpened))
+        # The confirming look corrects the keypoints again, and may so bring two readings onto one index.
+        return distinct([self._confirmed(image, index) for index in found])
 
     def _confirmed(self, image: Image, index: Index) -> Index:
         """Gives a doubtful index a look with thinner strokes, which may confirm it but not rename it."""
