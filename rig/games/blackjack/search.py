@@ -174,7 +174,7 @@ def _may_come_to(route: Route, view: View) -> bool:
 
 def _may_have_split(route: Route, view: View) -> bool:
     """A hand is cleared away only after a decision on it, so some screen shows each split."""
-    # Of the hands on the screen before, one is being split, and only the others can have gone.
+    # Of the hands that earlier screens showed, one is being split, and only the others can have gone.
     others = max((len(position.hands) - 1 for position in route.shown), default=0)
     return len(route.position.hands) < len(view.hands) + min(len(_cleared(route.position, view)), others)
 
