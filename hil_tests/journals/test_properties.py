@@ -3,7 +3,7 @@
 import pytest
 
 from hil_tests.journals.changes import KINDS
-from hil_tests.journals.trials import try_sound_machine, try_until_illegal
+from hil_tests.journals.trials import try_change, try_sound_machine, try_until_illegal
 
 MACHINES, ROUNDS, CHANGES_OF_A_KIND = 40, 25, 30
 
@@ -26,6 +26,23 @@ def test_no_illegal_change_passes_and_most_fail(kind):
     trials = [try_until_illegal(number)[-1] for number in numbers]
     assert [trial for trial in trials if trial.outcome == "missed"] == []
     assert sum(trial.outcome == "fail" for trial in trials) >= 0.75 * len(trials)
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed", "outcome"),
+    [
+        pytest.param("press", 200072000, "fail", id="a watched double gives no card"),
+        pytest.param("step", 208186000, "fail", id="chips come back to the credits for one screen"),
+        pytest.param("step", 205519000, "inconclusive", id="a cleared table comes back"),
+        pytest.param("step", 209530000, "inconclusive", id="an old screen comes back unasked"),
+        pytest.param("meter", 201309000, "inconclusive", id="the credits fall as the rig adds some"),
+        pytest.param("offer", 208415000, "fail", id="a double is offered that the untaken bet leaves no credits for"),
+        pytest.param("card", 208439000, "fail", id="the hole card is up in a round whose decision was missed"),
+    ],
+)
+def test_a_rare_illegal_change_does_not_pass(kind, seed, outcome):
+    trial = try_change(kind, seed)
+    assert (trial.legal, trial.outcome) == (False, outcome)
 
 
 def test_a_watched_round_of_four_hands_with_one_cleared_away_is_explained():

@@ -7,7 +7,7 @@ from typing import Generic
 
 from rig.cabinet import meters
 from rig.cabinet.books import Taking
-from rig.cabinet.course import BET_LEAVES_EARLY, Course, Suspicion
+from rig.cabinet.course import BET_LEAVES_EARLY, BET_LEAVES_LATE, Course, Suspicion
 from rig.cabinet.discrepancies import BET
 from rig.cabinet.game import Game, V
 from rig.cabinet.ledger import AWAITING, Ledger, Statement
@@ -123,6 +123,8 @@ class Auditor(Generic[V]):
         habits = frozenset(self._habits)
         if Taking.AT_END not in self._ledger.takings:
             habits |= {BET_LEAVES_EARLY}
+        elif self._ledger.takings == {Taking.AT_END}:
+            habits |= {BET_LEAVES_LATE}
         courses = []
         for bet, notes in meters.possible_bets(round, self._last_courses):
             for course in self._game.explain(round, bet, habits):

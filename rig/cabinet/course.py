@@ -12,7 +12,8 @@ from rig.schema.money import ZERO
 PAYOUT, DISPLAY, RESTORE = "payout", "display", "restore"
 """The topics of the cabinet's own checks: money, the win meter and game recall, and outages."""
 BET_LEAVES_EARLY = "stakes leave the credit meter as they are made"
-"""A habit that the ledger learns, and that tells a game how much is left to stake."""
+BET_LEAVES_LATE = "the bet stays on the credit meter until the round ends"
+"""Habits that the ledger learns, and that tell a game how much is left to stake."""
 
 
 @dataclass(frozen=True)

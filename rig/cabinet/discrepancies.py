@@ -204,7 +204,8 @@ class Mismatch:
         assert books.balance is not None
         for chips in books.chips(self.reading):
             excess = self.reading.credit + chips - books.balance
-            yield Correction(books.restarted(books.balance + excess), self._between_games(books, excess))
+            corrected = replace(books.restarted(books.balance + excess), placed=chips)
+            yield Correction(corrected, self._between_games(books, excess))
 
     def _earlier_pay_was_wrong(self) -> Correction:
         """A round with no decision has ended, and its own pay is still to come."""
@@ -247,7 +248,8 @@ class Mismatch:
         result_is_new = bool(reading.stakes) and not previous.shows_result_of(reading.round)
         if self.unread_between:
             return Remark(f"{_movement(change)} between rounds")
-        if change == -self.books.placed:
+        taken_off = self.books.placed - (reading.view.still.bet or ZERO)
+        if change < 0 and -change in (self.books.placed, taken_off):
             context = f"{_movement(change)}, which is a bet that was taken off and not given back"
         elif result_is_new:
             context = f"{_movement(change)} as the round ended"
@@ -260,7 +262,8 @@ class Mismatch:
     def _transfer(self, change: Decimal) -> tuple[Discrepancy, ...]:
         """What to say of money that came or went between rounds."""
         reading = self.reading
-        if not change or (reading.credit_added and change > 0) or (reading.cashed_out and change < 0):
+        added_by_rig = reading.credit_added and change > 0 and reading.credit >= self.previous.credit
+        if not change or added_by_rig or (reading.cashed_out and change < 0):
             return ()
         if not reading.driven:
             partial = change < 0 and reading.credit >= SMALLEST_BANKNOTE

@@ -91,6 +91,8 @@ class Round(Generic[V]):
     """The busy screens between the betting and the first card."""
     lingering: list[Scene[V]] = field(default_factory=list)
     """The next round's betting screens on which this round's cards are still up."""
+    flashback: V | None = None
+    """One of its screens that came back after the result, with the credits of that time."""
     opening_poll: MeterPoll | None = None
     polls: list[MeterPoll] = field(default_factory=list)
     """Those made once the round was over, and before the rig turned to anything else."""

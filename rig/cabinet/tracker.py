@@ -7,7 +7,7 @@ from typing import Generic
 from rig.cabinet.game import Game, V
 from rig.cabinet.round import Happening, Round, Scene
 from rig.cabinet.still import Phase, fuse
-from rig.schema.journal import Hold, Look, MeterPoll, Note, OffScript, Plan, Pruned, Timed, Trouble
+from rig.schema.journal import Hold, Look, MeterPoll, Note, OffScript, Plan, Press, Pruned, Timed, Trouble
 from rig.schema.reading import FRAMES_NEEDED
 
 
@@ -22,6 +22,10 @@ def _take_busy_end(scenes: list[Scene[V]]) -> list[Scene[V]]:
 def _is_undisturbed(scene: Scene[V]) -> bool:
     """Whether cards are up, and nothing has happened that could have put others there."""
     return bool(scene.view.cards) and not (scene.outage or scene.after_blindness or scene.pressed("deal"))
+
+
+def _shown(view: V) -> object:
+    return view.cards, view.words, view.still.credit, view.still.bet
 
 
 class Tracker(Generic[V]):
@@ -73,6 +77,8 @@ class Tracker(Generic[V]):
         if looks[0].page:
             if self.current:
                 self.current.recalls.append(view)
+        elif self.current and self._is_flashback(view, self.current):
+            self.current.flashback = view
         elif not self._attracting(view):
             self._take_scene(Scene(view, tuple(self._lead)))
             self._lead = []
@@ -97,6 +103,19 @@ class Tracker(Generic[V]):
             self.current.remarks.append(remark)
         else:
             self._early_remarks.append(remark)
+
+    def _is_flashback(self, view: V, round: Round[V]) -> bool:
+        """Whether the screen has gone back to an earlier one of a finished round, credits and all."""
+        idle = self._idle
+        if not (round.over and idle and view.cards and view.phase is Phase.BUSY) or view.still.attract:
+            return False
+        if None in (view.still.credit, idle.still.credit) or view.still.credit == idle.still.credit:
+            return False
+        # The next deal may take its bet while the last cards are up, and so repeat an earlier screen.
+        may_be_dealing = not self._driven or any(isinstance(event, Press | Hold) for event in self._lead)
+        if idle.cards and (may_be_dealing or self._deal_pressed(Scene(view, ()))):
+            return False
+        return any(_shown(scene.view) == _shown(view) for scene in round.scenes)
 
     def _attracting(self, view: V) -> bool:
         """Whether this is an attract screen. Between rounds, so is any busy one that the rig did not cause."""

@@ -9,12 +9,13 @@ from rig.cabinet.ledger import Statement
 from rig.cabinet.meters import comes_in_stages, part_shown_in, trails_credits
 from rig.cabinet.profile import CabinetProfile
 from rig.cabinet.round import Round
-from rig.judging.notes import Breach, Cause, Notes
+from rig.judging.notes import Breach, Cause, Doubt, Notes
 from rig.schema.journal import OffScript
 from rig.schema.money import tidy
 from rig.schema.result import RoundResult
 
 OBSCURED = "something was in front of the screen, or moving art is missing from `screen.animated`"
+FLASHBACK = "an earlier screen came back after the result; the machine showed it, or the camera sent old frames"
 
 
 def notes_on(statement: Statement, profile: CabinetProfile, habits: Collection[str], seen_out: bool) -> Notes:
@@ -31,6 +32,8 @@ def notes_on(statement: Statement, profile: CabinetProfile, habits: Collection[s
     if notes.clean:
         notes.extend(check_accounting(round, course, posting.opening, posting.still_paying, profile.sas))
     _withdraw_unsafe(notes, round)
+    if round.flashback:
+        notes.add(Doubt(Cause.CONTRADICTED, FLASHBACK, frame=round.flashback.still.frame))
     for remark in round.remarks:
         if isinstance(remark, OffScript):
             notes.doubt(f"not tested: {remark.text}", Cause.UNTESTED)

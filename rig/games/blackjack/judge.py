@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rig.cabinet.course import BET_LEAVES_EARLY, PAYOUT, Course, Record
+from rig.cabinet.course import PAYOUT, Course, Record
 from rig.cabinet.round import Round
 from rig.cabinet.still import Phase
 from rig.games.blackjack import cases, dealer, deck, hands, lamps, messages, totals
@@ -94,7 +94,7 @@ class Judge:
         return Record(self.table.bet, (*first_cards, self.dealers_hand[0]), player, last.dealer.cards, actions)
 
     def _offers(self, course: Course) -> Offers:
-        return Offers(self.profile, self.table, BET_LEAVES_EARLY in self.habits, course.notes)
+        return Offers(self.profile, self.table, self.habits, course.notes)
 
     def _check_decisions(self, course: Course) -> None:
         rules = self.profile.rules
@@ -121,7 +121,11 @@ class Judge:
     def _check_cards(self, course: Course) -> None:
         evidence = self.evidence
         rules = self.profile.rules
-        if breach := dealer.exposed_hole_card(evidence.views, rules, "double" in self._position.actions):
+        views = evidence.views
+        if not (self.table.dealer_natural or hands.is_natural(self._first_cards)):
+            # The player had a decision to make, even if no screen caught it.
+            views = [scene.view for scene in evidence.dealing] + views
+        if breach := dealer.exposed_hole_card(views, rules, "double" in self._position.actions):
             course.notes.fail(breach)
         in_play = [scene.view for scene in (*evidence.dealing, *evidence.playing)]
         if evidence.finished:

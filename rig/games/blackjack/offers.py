@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from rig.cabinet.course import BET_LEAVES_EARLY, BET_LEAVES_LATE
 from rig.cabinet.round import Round, Scene
 from rig.cabinet.still import Phase
 from rig.games.blackjack import hands
@@ -33,15 +34,14 @@ def _situation(spot: Spot) -> str:
 class Offers:
     profile: Profile
     table: Table
-    bet_leaves_early: bool
-    """The credit meter is known to show what is left to stake."""
+    habits: frozenset[str]
     notes: Notes
 
     def _surely_left(self, credit: Decimal | None, staked: Decimal) -> Decimal:
         """The least that the player can have left to stake."""
         if credit is None:
             return ZERO
-        if self.bet_leaves_early:
+        if BET_LEAVES_EARLY in self.habits:
             return credit
         return credit - staked
 
@@ -51,10 +51,14 @@ class Offers:
         return self.table.spot(position, left)
 
     def _with_credits_shown(self, position: Position, view: View) -> Spot:
-        """A game with no text may let the credits go below zero."""
-        if self.table.rules.has_text:
-            return self.table.spot(position, view.still.credit)
-        return self.table.spot(position)
+        """Returns the decision on this screen, with the most credits that the player can have left."""
+        credit = view.still.credit
+        # A game with no text may let the credits go below zero.
+        if credit is None or not self.table.rules.has_text:
+            return self.table.spot(position)
+        if BET_LEAVES_LATE in self.habits:
+            credit -= self.table.bet
+        return self.table.spot(position, credit)
 
     def _bar(self, position: Position, view: View, option: Action) -> Bar | None:
         """What forbids the option on this screen."""
