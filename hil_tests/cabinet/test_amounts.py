@@ -67,6 +67,15 @@ def test_each_kind_of_display_is_read(reader, text, picture):
     assert reader.read(picture).text == text
 
 
+def test_the_rounded_end_of_a_frame_is_no_bracket(reader):
+    picture = np.pad(typeset("$90", "#ffd860", "black", size=18, margin=5), ((0, 0), (0, 18), (0, 0)))
+    height, width = picture.shape[:2]
+    cv2.circle(picture, (width - 26, height // 2), 20, (96, 216, 255), 2, cv2.LINE_AA)
+    picture[:, : width - 18] = typeset("$90", "#ffd860", "black", size=18, margin=5)
+    assert reader.read(picture).text == "$90"
+    assert reader.read(typeset("$90)")).text is None
+
+
 def test_a_covered_digit_is_refused(reader):
     picture = typeset("1480.25")
     cv2.ellipse(picture, (60, 20), (13, 30), 0, 0, 360, (250, 250, 250), -1)

@@ -67,6 +67,24 @@ def test_hands_that_are_split_within_one_box_are_parted_at_the_gap():
     assert (texts["hands[1].total"], texts["hands[1b].total"]) == ("18", "18")
 
 
+def test_a_hand_that_goes_on_in_a_second_line_is_read_in_order():
+    table = Table().cards("2D AC 3C", 300, top=200).cards("5H", 388, top=322)
+    hands, _ = table.read(profile({"box": [10, 190, 880, 260]}))
+    assert hands == {"hands[1]": "2D AC 3C 5H"}
+
+
+def test_a_capture_is_searched_for_cards_again_only_if_their_zone_has_changed(monkeypatch):
+    reader, table, searches = ScreenReader(profile(), "full"), Table().cards("KD 5S", 360), []
+    find = reader.recognizer.find
+    monkeypatch.setattr(reader.recognizer, "find", lambda *arguments: searches.append(1) or find(*arguments))
+    first = reader.read(table.picture)
+    searches.clear()
+    second = reader.read(table.words("95", 20, 472).picture)
+    assert (second.rows, second.texts["meters.credit"].text, searches) == (first.rows, "95", [])
+    third = reader.read(table.cards("KD 6S", 360).picture)
+    assert [card.card for card in third.rows["hands[1]"].cards] == ["KD", "6S"]
+
+
 def test_a_fixed_total_is_not_read_while_hands_share_its_box():
     shared = profile({"splits_into": 2, "total": [420, 400, 60, 40]})
     _, texts = Table().cards("8S 3D", 360).words("11", 428, 406).read(shared)

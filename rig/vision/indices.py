@@ -36,6 +36,8 @@ _WORTH_A_CLOSE_UP, _NOT_RULED_OUT = 0.25, 0.01
 """The presence from which a spread index gets one, and the probability that the first look must have left to its card."""
 # Small turns and shifts of the two keypoints, in spans. A sound reading survives all of them.
 _NUDGES = np.array([[[0.05, -0.05], [-0.03, 0.06]], [[-0.05, 0.04], [0.03, -0.04]]])
+_HALF_A_DIGIT = 0.35
+"""In spans, of an index whose suit stands beside its rank."""
 _SIX_AND_NINE = [contract.RANK_CLASSES.index("6"), contract.RANK_CLASSES.index("9")]
 _SELDOM_TURNED = 0.25
 """Up to this probability, the other of a 6 and a 9 is only the same glyph, seen from its other end."""
@@ -110,6 +112,10 @@ class Index:
     @property
     def rank_probability(self) -> float:
         return float(self.ranks[: contract.JOKER].max())
+
+    def lies_at(self, points: Array) -> bool:
+        """Whether a pair of keypoints marks this same rank and suit."""
+        return bool(np.linalg.norm(points - self.points, axis=1).max() < _SAME_GLYPH * self.span)
 
     def named(self, threshold: float = NAMED) -> tuple[str, float]:
         """Returns as much of the card as is sure: `TD`, `T?` or `??`."""
@@ -330,9 +336,18 @@ class Recognizer:
         return distinct([self._confirmed(image, index) for index in found])
 
     def _confirmed(self, image: Image, index: Index) -> Index:
-        """Gives a doubtful index a look with thinner strokes, which may confirm it but not rename it."""
+        """Gives a doubtful index another look, with thinner strokes. That may confirm it, but not rename it."""
         if index.presence <= _SURELY_PRESENT or not _DOUBTFUL[0] < index.best[1] < _DOUBTFUL[1]:
             return index
-        again = self.read(image, index.points[None], np.array([index.score]), _thinned)
+        index = self._surer(index, image, index.points, _thinned)
+        if index.suit_beside and index.best[0][0] == "T":
+            # A 10 is wide, and its keypoint may have fallen on the digit next to the suit.
+            rank, suit = index.points
+            index = self._surer(index, image, np.array([rank + _HALF_A_DIGIT * (rank - suit), suit]), _sharpened)
+        return index
+
+    def _surer(self, index: Index, image: Image, points: Array, touch_up: TouchUp) -> Index:
+        """Returns the index or a new reading at these keypoints, whichever gives the same card more surely."""
+        again = self.read(image, points[None], np.array([index.score]), touch_up)
         confirming = [other for other in again if other.best[0] == index.best[0]]
         return max([index, *confirming], key=lambda reading: reading.best[1])

@@ -19,6 +19,8 @@ _MARGIN = 0.27
 """Above and below the lettering, as a share of its height."""
 _LOWEST_LINE, _SMALLEST_LINE = 7, 0.35
 """A line is this many pixels tall, and this share of the tallest one. Less is an accent, a rule or a row of dots."""
+_THICKEST_FRAME = 0.17
+"""As a share of the field's height. Anything thicker might hide a digit."""
 _BETWEEN_LINES = 0.06
 """Rows with less than this share of the strongest row's strokes part two lines."""
 
@@ -49,6 +51,22 @@ def close_up(field: Image) -> Image:
         return field
     margin = round(_MARGIN * (rows[-1] + 1 - rows[0]))
     return field[max(rows[0] - margin, 0) : rows[-1] + 1 + margin]
+
+
+def inside_frame(field: Image) -> Image:
+    """Returns the field less any side of a frame: a thin line in its outer third that runs from top to bottom."""
+    off_ground = brightest(np.abs(field - np.median(field, axis=(0, 1))).astype(np.uint8))
+    marks = cv2.connectedComponentsWithStats((off_ground > off_ground.max() // 4).astype(np.uint8))[2][1:]
+    height, width = field.shape[:2]
+    start, end = 0, width
+    for left, _, across, down, area in marks:
+        if down < height or area / down > _THICKEST_FRAME * height:
+            continue
+        if left + across < width / 3:
+            start = max(start, left + across + 1)
+        elif left > 2 * width / 3:
+            end = min(end, left - 1)
+    return field[:, start:end]
 
 
 def split(field: Image) -> list[Image]:

@@ -124,6 +124,19 @@ class MeterReader:
 
     def read(self, field: Image, second_reader: Callable[[Image], Opinion] = opinion_of) -> TextReading:
         """Takes the crop of a field, and returns its amount or total as it is shown, without any words."""
+        reading = self._read(field, second_reader)
+        if not reading.nearest:
+            return reading
+        # The rounded end of a frame that shrinks with its amount looks like a bracket.
+        inside = lines.inside_frame(field)
+        if inside.shape == field.shape:
+            return reading
+        unframed = self._read(inside, second_reader)
+        if unframed.text == reading.nearest.strip("()"):
+            return unframed
+        return reading
+
+    def _read(self, field: Image, second_reader: Callable[[Image], Opinion]) -> TextReading:
         if lines.is_featureless(field):
             return TextReading(text="", confidence=1.0)
         close = lines.close_up(field)

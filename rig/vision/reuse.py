@@ -1,11 +1,12 @@
-"""Keeps general OCR, which is slow, from reading the same picture of a region again and again."""
+"""Keeps slow readers from reading the same picture of a region again and again."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import cv2
+import numpy as np
 
 from rig.pixels import Image
 
@@ -34,6 +35,21 @@ def _is_unchanged(earlier: Image, now: Image) -> bool:
     return earlier.shape == now.shape and cv2.norm(earlier, now, cv2.NORM_INF) <= NOISE
 
 
+class LastAnswer(Generic[T]):
+    """A screen capture repeats its pixels exactly, and a reader would only repeat its answer."""
+
+    def __init__(self) -> None:
+        self._last: tuple[list[Image], T] | None = None
+
+    def unless_changed(self, fields: Sequence[Image], read: Callable[[], T]) -> T:
+        """Returns the last answer if these are the very pixels that it was read from. Otherwise it calls `read`."""
+        if self._last and all(map(np.array_equal, self._last[0], fields)):
+            return self._last[1]
+        answer = read()
+        self._last = [field.copy() for field in fields], answer
+        return answer
+
+
 class Reuse(Generic[T]):
     """Calls `read` on one region, unless `times` earlier calls gave one answer on the same picture.
 
@@ -47,8 +63,12 @@ class Reuse(Generic[T]):
         self._gist = gist
         self._times = times
         self._seen: deque[_Seen[T]] = deque(maxlen=remembered)
+        self._last: LastAnswer[T] = LastAnswer()
 
     def __call__(self, field: Image) -> T:
+        return self._last.unless_changed([field], lambda: self._recall_or_read(field))
+
+    def _recall_or_read(self, field: Image) -> T:
         thumbnail = _thumbnail(field)
         earlier = next((seen for seen in self._seen if _is_unchanged(seen.thumbnail, thumbnail)), None)
         if earlier and earlier.times >= self._times:

@@ -16,6 +16,8 @@ GAP_PITCHES = 1.6
 """A step of more than this many pitches has passed over a card."""
 BETWEEN_HANDS = 1.25
 """Where hands share a box, a step of more than this many pitches leads to the next hand."""
+NEXT_LINE = 0.9
+"""A step across the row of more than this share of a card leads to another line."""
 SAME_PLACE_ALONG, SAME_PLACE = 0.1, 0.15
 """Cards that are closer than this, in card widths along the row and in any direction, lie in one place."""
 
@@ -52,13 +54,31 @@ def _own_part(cards: list[Placed], way: Array, zone: CardRow) -> list[Placed]:
     return parts[zone.part]
 
 
+def _lines(cards: list[Placed], way: Array, size: Array) -> list[list[Placed]]:
+    """Returns the cards of each line, the first line first. A hand that is too long for its place may go on below."""
+    across = np.abs(way[::-1])
+    ordered = sorted(cards, key=lambda card: float(card.centre @ across))
+    lines = [ordered[:1]]
+    for before, card in pairwise(ordered):
+        if (card.centre - before.centre) @ across > NEXT_LINE * (size @ across):
+            lines.append([])
+        lines[-1].append(card)
+    return [sorted(line, key=lambda card: float(card.centre @ way)) for line in lines]
+
+
 def in_order(placed: list[Placed], zone: CardRow, size: Array) -> list[Placed]:
     """Takes all the cards on a screen and a card's size. Returns one row's, with an unread card in each gap."""
-    way, width = np.array(DIRECTIONS[zone.direction]), size[0]
+    way = np.array(DIRECTIONS[zone.direction])
     cards = [card for card in placed if holds(zone, card.centre)]
     cards.sort(key=lambda card: float(card.centre @ way))
     if zone.parts > 1:
         cards = _own_part(cards, way, zone)
+    return [card for line in _lines(cards, way, size) for card in _with_gaps(line, way, zone, size)]
+
+
+def _with_gaps(cards: list[Placed], way: Array, zone: CardRow, size: Array) -> list[Placed]:
+    """Takes one line's cards in order, and returns them with an unread card in each gap."""
+    width = size[0]
     if zone.pitch:
         cards = _on_pitch(cards, way, zone.pitch)
     steps = [_step(before, card, way) for before, card in pairwise(cards)]

@@ -33,7 +33,7 @@ from rig.vision.lamps import crop, read_lamp
 from rig.vision.meters import MeterReader
 from rig.vision.motion import Clarity
 from rig.vision.placing import Placed
-from rig.vision.reuse import Reuse
+from rig.vision.reuse import LastAnswer, Reuse
 from rig.vision.screen_image import ScreenImage
 from rig.vision.second_reader import opinion_of
 from rig.vision.taught import Taught, load_taught
@@ -83,7 +83,7 @@ def _may_be_glare(field: Image) -> bool:
 class ScreenReader:
     """Takes a profile, the bench's `corners`, and a folder of models to use in place of the shipped ones.
 
-    Without `reuse`, general OCR reads every region of every frame, changed or not. Raises InputError for a model or a
+    Without `reuse`, it reads every region of every frame, changed or not. Raises InputError for a model or a
     taught deck that cannot be loaded.
     """
 
@@ -99,6 +99,7 @@ class ScreenReader:
         self.aim = Aim(corners, profile)
         self.recognizer, self._meters = Recognizer(models), MeterReader(models)
         self._text_readers = {name: self._text_reader(region) for name, region in self._regions.items()}
+        self._last_rows: LastAnswer[dict[str, RowReading]] = LastAnswer()
         self._controls = ControlFinder(profile.controls())
         self._taught: Taught | None = None
         if profile.taught:
@@ -187,6 +188,12 @@ class ScreenReader:
         return self._clarity.obscured(screen, learn=in_game)
 
     def _read_rows(self, screen: Image) -> dict[str, RowReading]:
+        if not self.reuse:
+            return self._survey_rows(screen)
+        zones = [crop(screen, row.box) for row in self._rows.values()]
+        return self._last_rows.unless_changed(zones, lambda: self._survey_rows(screen))
+
+    def _survey_rows(self, screen: Image) -> dict[str, RowReading]:
         survey = Survey(self.recognizer, screen, self.profile, self._taught)
         cards = {name: survey.within(row) for name, row in self._rows.items()}
         return {

@@ -27,7 +27,7 @@ MOST_TABLE_UNREAD, MOST_TABLE_NAMED = 0.12, 0.4
 """The share of a card's place that may look like bare table."""
 PLAIN_INDEX = 0.7
 """The finder's score from which a named index is believed whatever lies round it."""
-LIKELY_INDEX = 0.25
+LIKELY_INDEX = 0.15
 """The finder's score times the reader's belief, from which an index alone on paper of a card's size is taken to be one."""
 SURE_BACK, SURE_FACE, ON_CARD = 0.5, 0.6, 0.45
 """Probabilities in the finder's surface map."""
@@ -106,7 +106,9 @@ class Survey:
 
     def _search_again(self, recognizer: Recognizer, area: Image, scale: float) -> None:
         points, scores, _ = self._search(recognizer, area, scale)
-        if more := self._read(recognizer, points, scores):
+        named = [index for index in self._indices if "?" not in index.named()[0]]
+        new = np.array([not any(index.lies_at(pair + self._origin) for index in named) for pair in points], bool)
+        if more := self._read(recognizer, points[new], scores[new]):
             self._indices = distinct(self._indices + more)
             self._lay_out()
 
@@ -136,12 +138,16 @@ class Survey:
         """Cloth with no edge in it is not shown to the finder."""
         small = cv2.resize(cv2.blur(halved(area), (3, 3)), self._surface.shape[:0:-1])
         edges = brightest(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) > FAINTEST_EDGE
-        zones = np.zeros(edges.shape, np.uint8)
+        return list(_windows(self._in_zones() & edges))
+
+    def _in_zones(self) -> Image:
+        """Returns the mask of the rows' boxes, over the surface map."""
+        zones = np.zeros(self._surface.shape[1:], np.uint8)
         for x, y, width, height in (zone.box for zone in self._zones):
             ends = (np.array([(x, y), (x + width, y + height)]) - self._origin) / self._cell
             start, end = ends.round().astype(int).tolist()
             cv2.rectangle(zones, start, end, 1, -1)
-        return list(_windows(zones & edges))
+        return zones
 
     def _search(self, recognizer: Recognizer, area: Image, scale: float) -> tuple[Array, Array, list[Array]]:
         """Returns keypoints and their scores, and the surface map of each window."""
@@ -250,7 +256,7 @@ class Survey:
 
     def _unexplained(self) -> list[Placed]:
         """Returns an unread card for each patch of card face that no index accounts for."""
-        mask = self._uncovered(self._surface[contract.FACE] > SURE_FACE, 0.1)
+        mask = self._uncovered(self._in_zones() & (self._surface[contract.FACE] > SURE_FACE), 0.1)
         # A ribbon or a badge can look like a card's face. A real card reaches out beyond it.
         for x, y, width, height in self._strips_of_text:
             self._erase(mask, np.array([x, y]) - self._cell, np.array([x + width, y + height]) + self._cell)
