@@ -3,6 +3,7 @@
 Its four parts, 1 to 4, may be given to separate processes.
 """
 
+import ctypes
 import sys
 import time
 from itertools import product
@@ -25,6 +26,12 @@ from rig.run.options import RunOptions
 BUDGET = 300 * 10**6
 
 
+def megabytes_in_use():
+    """glibc keeps freed memory for later, some 80 MB after a run's report. That is given back first."""
+    ctypes.CDLL(None).malloc_trim(0)
+    return psutil.Process().memory_info().rss / 1e6
+
+
 def leg(game, skin, seed, rounds, folder, memory):
     """Notes the process's memory after each round."""
     clock, before = VirtualClock(), len(memory)
@@ -32,7 +39,7 @@ def leg(game, skin, seed, rounds, folder, memory):
 
     def progress(auditor):
         if len(auditor.rounds) > len(memory) - before:
-            memory.append(psutil.Process().memory_info().rss / 1e6)
+            memory.append(megabytes_in_use())
             if len(memory) % 250 == 0:
                 unjudged = sum(round.verdict != "pass" for round in auditor.rounds)
                 print(
