@@ -93,7 +93,7 @@ def test_a_picture_is_kept_in_the_profile_and_not_only_its_path(tmp_path):
     ("button", "cause"),
     [
         ("{}", "give its `channel`"),
-        ('{ text = "5", click = [1, 2] }', "only one of"),
+        ('{ text = "5", picture = "plain.png" }', "not both"),
         ("{ click = [1, 2], box = [0, 0, 9, 9] }", "`box` says where"),
         ('{ text = "5", box = [1000, 0, 90, 9] }', "buttons.chip: the box"),
         ("[5000, 20]", "buttons.chip.click: "),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_settings, clauses, verdicts
+from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_settings, clauses, text, verdicts
 from rig.emulator.faults import FAULTS
 from rig.emulator.game import Game, count
 from rig.games.blackjack.profile import Profile
@@ -88,6 +88,20 @@ def test_a_dealer_who_hits_soft_17_only_when_behind_fails(tmp_path):
     assert verdicts(result) == ["pass", "fail"]
     (finding,) = result.findings
     assert (finding.clause, finding.expected, finding.observed) == ("bj.play", "stands, as in round 1", "draws")
+
+
+def test_a_total_that_leaves_an_ace_at_11_is_not_put_down_to_a_missed_card(tmp_path):
+    class AceStaysEleven(Game):
+        def dealer_draws(self):
+            return len(self.memory.dealer) < 4
+
+    def with_total(reading, view):
+        if len(view.dealer) < 4:
+            return reading
+        return reading.model_copy(update={"texts": reading.texts | {"dealer.total": text("29")}})
+
+    result = bench(tmp_path, logic=AceStaysEleven, distort=with_total).play("TS 4D QH 7C 7D AH / stand")
+    assert verdicts(result) == ["fail"]
 
 
 def test_an_order_of_dealing_that_follows_the_cards_fails(tmp_path):

@@ -213,6 +213,53 @@ def test_the_user_hears_within_a_few_rounds_why_rounds_go_unjudged(tmp_path):
     assert obstacle.rounds == 10 and "Why rounds went unjudged" in (tmp_path / "report.html").read_text("utf-8")
 
 
+def without_control(name, when):
+    def distort(reading, view):
+        if not when(view):
+            return reading
+        return reading.model_copy(update={"controls": {key: at for key, at in reading.controls.items() if key != name}})
+
+    return distort
+
+
+def test_a_button_with_words_and_a_place_is_pressed_there_while_its_words_are_out_of_view(tmp_path):
+    buttons = {"deal": {"text": "Deal", "click": [6, 6]}}
+    lamps = {"options": {"deal": classic_settings()["options"]["deal"]}}
+    machine = bench(tmp_path, Game, buttons, lamps, distort=without_control("deal", lambda view: view.hands))
+    assert verdicts(machine.play(rounds=4)) == ["pass"] * 4
+
+
+def test_a_button_that_is_only_hidden_by_its_own_highlight_has_had_no_effect(tmp_path):
+    machine = bench(tmp_path, Game, {"deal": "Deal"})
+    touch, next_frame, touched_at = machine.touch, machine.eye.frame, []
+
+    def slow_touch(place, seconds):
+        if place == machine.observer.controls.get("hit"):
+            touched_at.append((machine.clock.now(), place))
+            machine.observer.distrust_stillness()
+        else:
+            touch(place, seconds)
+
+    def frame():
+        if touched_at and machine.clock.now() > touched_at[0][0] + 2:
+            touch(touched_at.pop()[1], 0.1)
+        return next_frame()
+
+    machine.actuator.touch = slow_touch
+    machine.eye.frame, machine.eye.distort = frame, without_control("hit", lambda view: touched_at)
+    result = machine.play("3S TD 3H KC KD 2C")
+    assert (verdicts(result), presses(tmp_path)) == (["pass"], ["deal", "hit", "hit", "stand"])
+
+
+def test_a_word_in_place_of_a_naturals_total_is_no_reason_for_doubt(tmp_path):
+    def word_for_21(reading, view):
+        texts = {name: text(None) for name, shown in reading.texts.items() if shown.text == "21"}
+        return reading.model_copy(update={"texts": reading.texts | texts})
+
+    machine = bench(tmp_path, Game, {"deal": "Deal"}, distort=word_for_21)
+    assert verdicts(machine.play("AS 9D KH 8C", "5S 9D 6H 9C KD / hit")) == ["pass", "inconclusive"]
+
+
 class DoublesOnlyOnTenOrEleven(NewHandThenChips):
     def doubling_hand(self):
         return super().doubling_hand() and self.points in (10, 11)

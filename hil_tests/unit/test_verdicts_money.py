@@ -50,6 +50,17 @@ def test_a_pay_made_twice_is_no_pass_where_people_add_money(tmp_path):
     assert across_a_change_of(100, tmp_path, people_add_money=True).verdict != "pass"
 
 
+def test_a_lost_stake_that_comes_back_after_the_dealers_cards_is_a_wrong_pay(tmp_path):
+    class ReturnsALostStake(Game):
+        def finish(self):
+            self.show(1.5)
+            self.memory.credit += self.memory.bet
+            super().finish()
+
+    finding = Bench(tmp_path, logic=ReturnsALostStake).play(LOSS).findings[0]
+    assert (finding.round, finding.clause, finding.expected, finding.observed) == (1, "sd.4", "99.50", "100.00")
+
+
 def test_a_pay_made_again_at_the_next_deal_fails(tmp_path):
     class PaysAgain(Game):
         def deal(self):

@@ -35,8 +35,8 @@ class Betting(Generic[V]):
         button = self._buttons.get(NEW_ROUND)
         if button is None:
             return view
-        offered = NEW_ROUND in view.still.controls or not button.sought
-        known_by_itself = button.sought and not button.is_same_control(self._buttons[DEAL])
+        offered = NEW_ROUND in view.still.controls or not button.always_seen
+        known_by_itself = button.always_seen and not button.is_same_control(self._buttons[DEAL])
         if offered and (view.cards or known_by_itself):
             return self._controls.press(NEW_ROUND)
         return view
@@ -66,7 +66,7 @@ class Betting(Generic[V]):
 
     def _needs_placing(self, view: V) -> bool:
         button = self._buttons.get(PLACE_BET)
-        return button is not None and (PLACE_BET in view.still.controls or not button.sought)
+        return button is not None and (PLACE_BET in view.still.controls or not button.always_seen)
 
     def _set_bet(self, view: V, wanted: Decimal) -> V:
         visited: set[Decimal] = set()

@@ -31,6 +31,11 @@ class Button(Model):
         return bool(self.text or self.picture)
 
     @property
+    def always_seen(self) -> bool:
+        """Whether it is found whenever it is offered. One with a `click` too is pressed there while it is not found."""
+        return self.sought and self.click is None
+
+    @property
     def has_amount(self) -> bool:
         return bool(self.changes_bet or self.sets_bet)
 
@@ -51,11 +56,10 @@ class Button(Model):
 
     @model_validator(mode="after")
     def _can_be_pressed(self) -> "Button":
-        on_screen = [way for way in (self.click, self.text, self.picture) if way]
-        if self.channel is None and not on_screen:
+        if self.channel is None and not (self.click or self.sought):
             raise InputError("give its `channel`, the place to `click`, its `text` or its `picture`")
-        if len(on_screen) > 1:
-            raise InputError("give only one of `click`, `text` and `picture`")
+        if self.text and self.picture:
+            raise InputError("give `text` or `picture`, not both")
         if self.box and not self.sought:
             raise InputError("`box` says where to look for a `text` or a `picture`, and there is neither")
         if self.changes_bet and self.sets_bet:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Generic
 
+from rig.cabinet.effects import Effect, effect_of
 from rig.cabinet.game import Game, V
-from rig.cabinet.observer import NeverSettled, Observer, ScreenLost, content
+from rig.cabinet.observer import NeverSettled, Observer, ScreenLost
 from rig.cabinet.panel import Panel
 from rig.cabinet.script import Step
 from rig.cabinet.spending import Spending
@@ -97,16 +98,18 @@ class Controls(Generic[V]):
         return self.observer.still is None or self.observer.still.credit is None
 
     def _await_effect(self, button: str, before: Still | None) -> V | None:
-        """A button that is found or lost beside the one that was pressed, as when it is highlighted, is no effect."""
         give_up = self.observer.t + self._timing.timeout
-        while (view := self.watch(self._timing.respond)) and before and self.observer.t < give_up:
-            same_game = content(view.still) == content(before)
-            other_buttons_changed = view.still.controls.keys() != before.controls.keys()
-            if not (view.phase is Phase.DECISION and same_game and other_buttons_changed):
-                break
-            if button not in view.still.controls:
-                break
-        return view
+        doubtful = None
+        while view := self.watch(self._timing.respond):
+            if before is None or self.observer.t >= give_up:
+                return view
+            effect = effect_of(button, before, view.still)
+            if effect is Effect.PLAIN:
+                return view
+            doubtful = None
+            if effect is Effect.DOUBTFUL:
+                doubtful = view
+        return doubtful
 
     def _await_control(self, button: str) -> None:
         """Gives a button that is looked for the time to appear."""
@@ -233,5 +236,8 @@ class Controls(Generic[V]):
         """This screen or, if it is bare, the last one with cards that the machine showed on its way here."""
         if view.cards or view.phase is not Phase.IDLE:
             return view
-        passed = [self._game.view(still) for still in self.observer.transient_stills]
-        return next((earlier for earlier in reversed(passed) if earlier.cards), view)
+        return next((earlier for earlier in reversed(self.screens_on_the_way()) if earlier.cards), view)
+
+    def screens_on_the_way(self) -> list[V]:
+        """The busy ones that the machine showed before it last came to wait."""
+        return [self._game.view(still) for still in self.observer.transient_stills]

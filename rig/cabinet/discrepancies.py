@@ -102,6 +102,11 @@ class Mismatch:
     def _exhibits(self) -> tuple[Exhibit, ...]:
         return self.reading.view.still.exhibits(CREDIT, BET, WIN) + self.previous.view.still.exhibits(CREDIT)
 
+    @property
+    def _result_is_new(self) -> bool:
+        """Whether the machine had not yet come to rest on this round's result."""
+        return bool(self.reading.stakes) and not self.previous.shows_result_of(self.reading.round)
+
     def _noted(self, note: Breach | Doubt | Remark) -> tuple[Discrepancy, ...]:
         return (Discrepancy(self.reading.round, note),)
 
@@ -244,14 +249,13 @@ class Mismatch:
 
     def _watched_transfer(self, change: Decimal) -> Breach | Doubt | Remark:
         """A person may move money, but only once the machine has come to rest."""
-        previous, reading = self.previous, self.reading
-        result_is_new = bool(reading.stakes) and not previous.shows_result_of(reading.round)
+        reading = self.reading
         if self.unread_between:
             return Remark(f"{_movement(change)} between rounds")
         taken_off = self.books.placed - (reading.view.still.bet or ZERO)
         if change < 0 and -change in (self.books.placed, taken_off):
             context = f"{_movement(change)}, which is a bet that was taken off and not given back"
-        elif result_is_new:
+        elif self._result_is_new:
             context = f"{_movement(change)} as the round ended"
         else:
             return Remark(f"{_movement(change)} between rounds")
@@ -268,6 +272,11 @@ class Mismatch:
         if not reading.driven:
             partial = change < 0 and reading.credit >= SMALLEST_BANKNOTE
             return (Discrepancy(reading.round, self._watched_transfer(change), partial_cash_out=partial),)
+        ended_just_now = self._result_is_new and self.previous.round == reading.round and bool(self.previous.stakes)
+        if ended_just_now and not reading.in_play and reading.topic == PAYOUT and not self.people_add_money:
+            context = f"{_movement(change)} as the round ended"
+            breach = Breach(PAYOUT, context, show(reading.credit - change), show(reading.credit), self._exhibits)
+            return (Discrepancy(reading.round, breach, wrong_pay=True),)
         movement = f"{_movement(change)} between rounds"
         coins = _coins_make(change)
         paid_twice = change == self.last_paid

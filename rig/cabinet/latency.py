@@ -1,5 +1,6 @@
 """The delay from a press to the first frame that shows it: the machine's, the camera's and the network's together."""
 
+import math
 from collections import deque
 
 UNMEASURED = 4.0
@@ -12,12 +13,17 @@ class Latency:
         self._recent: deque[float] = deque(maxlen=20)
         self._pressed_at: float | None = None
         self._spoilt = False
-        self.ever_pressed = False
+        self.last_press = -math.inf
+        """No frame from before this time can show an answer."""
 
     def pressed(self, t: float) -> None:
         self._pressed_at = t
         self._spoilt = False
-        self.ever_pressed = True
+        self.last_press = t
+
+    @property
+    def ever_pressed(self) -> bool:
+        return math.isfinite(self.last_press)
 
     def seen(self, t: float) -> float | None:
         """The screen changed. Returns the delay, if that answers a press."""

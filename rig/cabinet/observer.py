@@ -69,6 +69,18 @@ def content(still: Still) -> object:
     return rows, texts, markers, still.lit, still.credit, still.bet, still.win, still.obscured, still.attract
 
 
+def _capture_has_settled(readings: list[FrameReading]) -> bool:
+    """Whether the last frames of a screen capture read alike.
+
+    A capture has no noise. So a further frame would read no better, and an earlier one that differs was another screen.
+    """
+    last = readings[-FRAMES_NEEDED:]
+    if len(last) < FRAMES_NEEDED or not last[-1].frame.lossless:
+        return False
+    shown = [(reading.rows, reading.texts, reading.lamps) for _, reading in last]
+    return shown.count(shown[0]) == len(shown)
+
+
 class Observer:
     """Every method that takes frames raises ScreenLost if no screen has been found within `timing.timeout`."""
 
@@ -277,7 +289,7 @@ class Observer:
         if busy:
             rest_needed = max(LONG_PAUSE, rest_needed)
         readings = []
-        if self._stillness.rested() >= rest_needed:
+        if self._stillness.rested() >= rest_needed and self._stillness.recent[0].frame.t >= self.latency.last_press:
             readings = self._read_frames([seen.frame for seen in self._stillness.recent])
             if readings:
                 self._stillness.mark_read()
@@ -351,11 +363,13 @@ class Observer:
         """Reads these frames, and more while parts are unread. Returns none if the screen moves meanwhile."""
         rest = self._stillness.rest
         readings = self._read_each(frames)
-        while readings and self._needs_another_frame(readings):
+        while readings and not _capture_has_settled(readings) and self._needs_another_frame(readings):
             self._poll()
             if self._stillness.rest is not rest and not may_move:
                 return []
             readings += self._read_each([self._latest.frame])
+        if _capture_has_settled(readings):
+            return readings[-FRAMES_NEEDED:]
         return readings
 
     def _needs_another_frame(self, readings: list[FrameReading]) -> bool:

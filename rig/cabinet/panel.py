@@ -66,7 +66,7 @@ class Panel:
     def must_find(self, name: str) -> bool:
         """Whether the button can be pressed only while it is seen."""
         button = self._profile.buttons[name]
-        return button.sought and not _is_wired(button, self._actuator)
+        return button.always_seen and not _is_wired(button, self._actuator)
 
     def is_missing(self, name: str) -> bool:
         """Whether the button must be seen, and was not on the screen when that was last read."""
@@ -88,7 +88,7 @@ class Panel:
             )
         elif _is_wired(button, self._actuator):
             self._actuator.press([Pulse(self._channel(name), 0.0, length)])
-        elif place := button.click or self._observer.controls.get(name):
+        elif place := self._observer.controls.get(name, button.click):
             self._actuator.touch(place, length)
         else:
             raise RigError(f"{name} is not on the screen; check buttons.{name}")

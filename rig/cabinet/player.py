@@ -199,7 +199,8 @@ class Player(Generic[V]):
             bet = view.still.bet or bet
         self._last_bet = bet = bet or view.still.bet or planned.bet or self._last_bet or ZERO
         credit = view.still.credit
-        if view.phase is Phase.DECISION and credit is not None and opening not in (credit, credit + bet):
+        # In a round that was taken over, the credits do not say whether the bet has left them.
+        if view.phase is Phase.DECISION and credit is not None and opening not in (None, credit, credit + bet):
             opening = credit + bet
         self.rounds_played += 1
         self._had_decision = view.phase is Phase.DECISION

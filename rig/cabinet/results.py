@@ -48,7 +48,8 @@ class ResultWaiter(Generic[V]):
         give_up = controls.observer.t + timing.timeout
         table = controls.last_table(view)
         payout = None
-        announced = False
+        # A toast may have gone by the time the next deal is offered.
+        announced = any(view.words and tactic.announced(view) for view in controls.screens_on_the_way())
         win_shown = False
         while True:
             if view.cards:

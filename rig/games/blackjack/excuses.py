@@ -9,6 +9,7 @@ from dataclasses import replace
 from rig.cabinet.course import Course
 from rig.cabinet.round import Round, Scene
 from rig.games.blackjack.clauses import DOUBLE, PLAY
+from rig.games.blackjack.hands import hard_total
 from rig.games.blackjack.profile import Profile
 from rig.games.blackjack.settings import ACTIONS, Action
 from rig.games.blackjack.sightings import new_cards
@@ -85,6 +86,13 @@ def _with_one_more_card(round: Round[View], final: View, region: str, place: int
     return round.with_scenes(scenes)
 
 
+def _miscounts_an_ace(seat: Seat) -> bool:
+    """Whether the total is that of the cards in view, with an ace left at 11. It then hints at no other card."""
+    aces = sum(card[0] == "A" for card in seat.faces)
+    with_elevens = {hard_total(seat.faces) + 10 * count for count in range(1, aces + 1)}
+    return any(shown > 21 for shown in seat.totals & with_elevens)
+
+
 def one_more_card(round: Round[View], plain: Course, explain: Explain) -> Iterator[Course]:
     """The courses with a card that was not seen on the finished table, where anything hints at one."""
     final = plain.final
@@ -95,7 +103,7 @@ def one_more_card(round: Round[View], plain: Course, explain: Explain) -> Iterat
         # While the rig plays, its presses vouch for the length of the player's hands.
         seats = (final.dealer,)
     for seat in seats:
-        if seat.clear and not plain.wrong_table:
+        if seat.clear and (not plain.wrong_table or _miscounts_an_ace(seat)):
             continue
         places = [len(seat.cards)]
         if seat is final.dealer and plain.wrong_table:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from rig.cabinet.course import Course, Moment, Record
-from rig.cabinet.round import Round, without
+from rig.cabinet.round import Round, Scene, without
 from rig.cabinet.still import Phase
 from rig.games.blackjack import dealer, deck, hands
 from rig.games.blackjack.changes import changed_card
@@ -111,6 +111,8 @@ class Explainer:
         """The screens that the search must come to. A busy one that the next screen bears out adds nothing."""
         playing = self.evidence.playing
         needless = [scene for scene, later in pairwise(playing) if _is_on_the_way(scene.view, later.view)]
+        triples = zip(playing, playing[1:], playing[2:], strict=False)
+        needless += [scene for earlier, scene, later in triples if _awaits_an_answer(earlier.view, scene, later)]
         scenes = without(playing, needless)
         legs: list[Leg] = []
         for scene, pressed in zip(scenes, attempts(scenes, self.wiring), strict=True):
@@ -157,6 +159,14 @@ class Explainer:
 
 def _shown(legs: Sequence[Leg], route: Route) -> Shown:
     return list(zip((leg.scene for leg in legs), route.shown, strict=False))
+
+
+def _awaits_an_answer(earlier: View, scene: Scene[View], later: Scene[View]) -> bool:
+    """Whether a press has so far only hidden or shown a button, as a highlight does, and its answer is yet to come."""
+    still, before = scene.view.still, earlier.still
+    same_game = (still.rows.keys(), scene.view.cards, still.lamps) == (before.rows.keys(), earlier.cards, before.lamps)
+    only_buttons = same_game and still.credit == before.credit and still.controls.keys() != before.controls.keys()
+    return only_buttons and bool(scene.presses) and not later.presses
 
 
 def _is_on_the_way(view: View, later: View) -> bool:

@@ -65,5 +65,7 @@ def check_final_totals(course: Course, views: Sequence[View]) -> None:
             check_totals(course, view)
     read = {seat.region for view in views for seat in view.seats if seat.total == "" or seat.totals}
     for seat in views[-1].seats:
-        if seat.faces and seat.region not in read:
+        # A word such as "BJ" or "Bust" may stand in place of these totals.
+        may_be_a_word = hands.is_natural(seat.faces) or hands.total(seat.faces) > 21
+        if seat.faces and seat.region not in read and not may_be_a_word:
             course.notes.doubt(f"the total of {seat.region} was not read", setting=f"{seat.region}.total")

@@ -1,0 +1,46 @@
+"""Whether a new still is the machine's answer to a press, or only the last one read differently."""
+
+from enum import Enum, auto
+
+from rig.cabinet.observer import content
+from rig.cabinet.still import Still
+from rig.judging.agreement import Row
+from rig.schema.cards import UNREAD
+
+
+class Effect(Enum):
+    PLAIN = auto()
+    DOUBTFUL = auto()
+    """It counts as the answer only if nothing more comes."""
+    NONE = auto()
+
+
+def _rows_differ(before: Row, after: Row) -> bool:
+    if len(before.cards) != len(after.cards):
+        return True
+    return any(UNREAD not in pair and pair[0][0] != pair[1][0] for pair in zip(before.cards, after.cards, strict=True))
+
+
+def _game_has_moved(before: Still, after: Still) -> bool:
+    """Whether anything that was read both times differs."""
+    if before.rows.keys() != after.rows.keys() or before.attract != after.attract:
+        return True
+    if any(_rows_differ(row, after.rows[name]) for name, row in before.rows.items()):
+        return True
+    was, now = {**before.texts, **before.lamps}, {**after.texts, **after.lamps}
+    return any(None not in (value, now.get(name)) and value != now[name] for name, value in was.items())
+
+
+def effect_of(button: str, before: Still, after: Still) -> Effect:
+    """Takes the button, the still on which it was pressed, and a later one at which the machine waits."""
+    gone = button in before.controls and button not in after.controls
+    others_came = bool(after.controls.keys() - before.controls.keys() - {button})
+    if _game_has_moved(before, after) or (gone and others_came):
+        return Effect.PLAIN
+    if content(before) == content(after) and before.controls.keys() == after.controls.keys():
+        # The same screen comes again only after the machine has been busy.
+        return Effect.PLAIN
+    # A highlight can hide a button's words, but an answer such as "No" may also change nothing else.
+    if gone or others_came or content(before) != content(after):
+        return Effect.DOUBTFUL
+    return Effect.NONE
