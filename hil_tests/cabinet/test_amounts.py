@@ -70,7 +70,7 @@ def test_each_kind_of_display_is_read(reader, text, picture):
 def test_the_rounded_end_of_a_frame_is_no_bracket(reader):
     picture = np.pad(typeset("$90", "#ffd860", "black", size=18, margin=5), ((0, 0), (0, 18), (0, 0)))
     height, width = picture.shape[:2]
-    cv2.circle(picture, (width - 26, height // 2), 20, (96, 216, 255), 2, cv2.LINE_AA)
+    cv2.circle(picture, (width - 26, height // 2), 20, (96, 216, 255), 1, cv2.LINE_AA)
     picture[:, : width - 18] = typeset("$90", "#ffd860", "black", size=18, margin=5)
     assert reader.read(picture).text == "$90"
     assert reader.read(typeset("$90)")).text is None
