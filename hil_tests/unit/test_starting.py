@@ -271,3 +271,18 @@ def test_an_option_with_no_lamp_that_the_machine_ignores_is_pressed_once_and_pla
     assert verdicts(result) == ["pass"] * 2
     assert [round.actions for round in result.round_list] == [("hit", "stand"), ("double",)]
     assert presses(tmp_path).count("double") == 2
+
+
+def test_split_hands_that_are_dealt_to_slowly_under_their_buttons_are_waited_for(tmp_path):
+    class DealsToBothHands(Game):
+        def split(self):
+            super().split()
+            self.show(1.5, lit=frozenset({"hit", "stand"}))
+            self.give(1)
+
+        def second_card(self):
+            if len(self.hand.cards) == 1:
+                super().second_card()
+
+    result = bench(tmp_path, DealsToBothHands, {"deal": "Deal"}).play("8S 7D 8H KC TD JC")
+    assert (verdicts(result), presses(tmp_path)) == (["pass"], ["deal", "split", "stand", "stand"])

@@ -110,7 +110,7 @@ class Explainer:
     def _legs(self) -> list[Leg]:
         """The screens that the search must come to. A busy one that the next screen bears out adds nothing."""
         playing = self.evidence.playing
-        needless = [scene for scene, later in pairwise(playing) if _is_on_the_way(scene.view, later.view)]
+        needless = [scene for scene, later in pairwise(playing) if _is_on_the_way(scene.view, later)]
         triples = zip(playing, playing[1:], playing[2:], strict=False)
         needless += [scene for earlier, scene, later in triples if _awaits_an_answer(earlier.view, scene, later)]
         scenes = without(playing, needless)
@@ -169,9 +169,11 @@ def _awaits_an_answer(earlier: View, scene: Scene[View], later: Scene[View]) -> 
     return only_buttons and bool(scene.presses) and not later.presses
 
 
-def _is_on_the_way(view: View, later: View) -> bool:
-    """Whether a busy screen shows nothing of the player's hands that the later screen does not."""
-    if view.phase is not Phase.BUSY:
+def _is_on_the_way(view: View, next_scene: Scene[View]) -> bool:
+    """Whether a busy screen shows nothing of the player's hands that the next screen does not."""
+    later = next_scene.view
+    was_dealing = view.card_may_come and not next_scene.presses
+    if view.phase is not Phase.BUSY and not was_dealing:
         return False
     if len(later.hands) > len(view.hands):
         return not missing(view.player_cards, later.player_cards)

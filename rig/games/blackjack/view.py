@@ -84,8 +84,13 @@ class View:
         return tuple(card for seat in self.seats for card in seat.faces)
 
     @property
+    def card_may_come(self) -> bool:
+        """With no lamp to say that the machine waits, a split hand may be about to get its second card."""
+        return self.phase is Phase.DECISION and not self.still.lit and any(len(hand.cards) == 1 for hand in self.hands)
+
+    @property
     def readable(self) -> bool:
-        half_drawn = self.phase is Phase.DECISION and not self.hands
+        half_drawn = (self.phase is Phase.DECISION and not self.hands) or self.card_may_come
         return not half_drawn and all(seat.legible for seat in self.seats)
 
     @property
