@@ -1,5 +1,7 @@
 """Screens whose hands, totals and messages do not keep to one place."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pydantic import ValidationError
@@ -136,6 +138,13 @@ def test_a_ribbon_is_no_card_and_the_cards_under_its_box_are_no_message():
     assert (hands, texts["banner"]) == ({"hands[1]": "KD 5S"}, "Blackjack pays")
 
 
+@pytest.mark.parametrize(("height", "clear"), [(32, True), (100, False)], ids=["ribbon", "panel"])
+def test_the_place_after_a_hand_is_seen_to_be_bare_on_both_sides_of_a_ribbon(height, clear):
+    table = Table().cards("KD 5S", 360).put(np.full((height, 300, 3), (30, 20, 20), np.uint8), 530, 326 - height // 2)
+    row = ScreenReader(profile(), "full").read(table.picture).rows["hands[1]"]
+    assert (len(row.cards) == 2 and row.clear) is clear
+
+
 def test_a_particle_is_no_message():
     table = Table().put(np.full((4, 4, 3), 250, np.uint8), 400, 190)
     assert table.read(profile(banner=[290, 170, 300, 50]))[1]["banner"] == ""
@@ -182,6 +191,15 @@ def test_a_lower_corner_that_passes_for_a_central_index_is_no_further_card():
         index("2D", (140, 98), (140, 82), "left"),
     ]
     assert [(card.card, card.corners) for card in place_cards(indices, np.array(CARD))] == [("5H", 2), ("2D", 2)]
+
+
+def test_a_lower_6_of_diamonds_that_passes_for_a_central_9_is_no_further_card():
+    indices = [
+        index("6D", (12, 14), (12, 32), "left"),
+        replace(index("9D", (68, 98), (68, 82), "centre"), bearing=180),
+        index("2D", (84, 14), (84, 32), "left"),
+    ]
+    assert [card.card for card in place_cards(indices, np.array(CARD))] == ["6D", "2D"]
 
 
 def test_two_readings_that_their_confirming_looks_bring_together_are_one_index(monkeypatch):

@@ -3,11 +3,12 @@
 import json
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 import pytest
 
-from hil_tests.clear_view import DELUXE, Bench, classic_settings, clauses, text, verdicts
+from hil_tests.clear_view import DELUXE, Bench, classic_settings, clauses, place_of, text, verdicts
 from rig.emulator.game import Game
 from rig.emulator.state import Phase
 from rig.games.blackjack.profile import Profile
@@ -229,25 +230,40 @@ def test_a_button_with_words_and_a_place_is_pressed_there_while_its_words_are_ou
     assert verdicts(machine.play(rounds=4)) == ["pass"] * 4
 
 
-def test_a_button_that_is_only_hidden_by_its_own_highlight_has_had_no_effect(tmp_path):
-    machine = bench(tmp_path, Game, {"deal": "Deal"})
-    touch, next_frame, touched_at = machine.touch, machine.eye.frame, []
+def without_total(when):
+    def distort(reading, view):
+        if not when(view):
+            return reading
+        return reading.model_copy(update={"texts": reading.texts | {"hands[1].total": text("")}})
 
-    def slow_touch(place, seconds):
-        if place == machine.observer.controls.get("hit"):
-            touched_at.append((machine.clock.now(), place))
+    return distort
+
+
+def slow_to_hit(folder, seconds, distortion):
+    """Takes how long the machine takes to answer Hit, and makes a distortion for that time."""
+    machine = bench(folder, Game, {"deal": "Deal"})
+    touch, next_frame, waiting = machine.touch, machine.eye.frame, []
+
+    def slow_touch(place, length):
+        if place == place_of("hit", machine.profile):
+            waiting.append((machine.clock.now() + seconds, place))
             machine.observer.distrust_stillness()
         else:
-            touch(place, seconds)
+            touch(place, length)
 
     def frame():
-        if touched_at and machine.clock.now() > touched_at[0][0] + 2:
-            touch(touched_at.pop()[1], 0.1)
+        if waiting and machine.clock.now() > waiting[0][0]:
+            touch(waiting.pop(0)[1], 0.1)
         return next_frame()
 
-    machine.actuator.touch = slow_touch
-    machine.eye.frame, machine.eye.distort = frame, without_control("hit", lambda view: touched_at)
-    result = machine.play("3S TD 3H KC KD 2C")
+    machine.actuator.touch, machine.eye.frame = slow_touch, frame
+    machine.eye.distort = distortion(lambda view: waiting)
+    return machine
+
+
+@pytest.mark.parametrize("distortion", [partial(without_control, "hit"), without_total], ids=["button", "total"])
+def test_something_that_only_goes_out_at_a_press_is_not_yet_its_answer(tmp_path, distortion):
+    result = slow_to_hit(tmp_path, 2, distortion).play("3S TD 3H KC KD 2C")
     assert (verdicts(result), presses(tmp_path)) == (["pass"], ["deal", "hit", "hit", "stand"])
 
 
@@ -277,12 +293,18 @@ def test_split_hands_that_are_dealt_to_slowly_under_their_buttons_are_waited_for
     class DealsToBothHands(Game):
         def split(self):
             super().split()
-            self.show(1.5, lit=frozenset({"hit", "stand"}))
+            self.show(1.5)
             self.give(1)
 
         def second_card(self):
             if len(self.hand.cards) == 1:
                 super().second_card()
 
-    result = bench(tmp_path, DealsToBothHands, {"deal": "Deal"}).play("8S 7D 8H KC TD JC")
+    def buttons_stay(reading, view):
+        if len(view.hands) < 2 or view.banner:
+            return reading
+        return reading.model_copy(update={"controls": {name: place_of(name, machine.profile) for name in PLAYS}})
+
+    machine = bench(tmp_path, DealsToBothHands, {"deal": "Deal"}, distort=buttons_stay)
+    result = machine.play("8S 7D 8H KC TD JC")
     assert (verdicts(result), presses(tmp_path)) == (["pass"], ["deal", "split", "stand", "stand"])

@@ -27,8 +27,12 @@ def _game_has_moved(before: Still, after: Still) -> bool:
         return True
     if any(_rows_differ(row, after.rows[name]) for name, row in before.rows.items()):
         return True
-    was, now = {**before.texts, **before.lamps}, {**after.texts, **after.lamps}
-    return any(None not in (value, now.get(name)) and value != now[name] for name, value in was.items())
+    pairs: list[tuple[object, object]] = [(lit, after.lamps.get(name)) for name, lit in before.lamps.items()]
+    pairs += [(before.credit, after.credit), (before.bet, after.bet), (before.win, after.win)]
+    # Beside cards, a total or a message may go out as an answer begins, and before there is anything else to see.
+    if not any(row.cards for row in after.rows.values()):
+        pairs.append((before.banner, after.banner))
+    return any(None not in (was, now) and was != now for was, now in pairs)
 
 
 def effect_of(button: str, before: Still, after: Still) -> Effect:

@@ -140,16 +140,22 @@ class Index:
         rank, suit = surer.ranks[:-1].argmax(), surer.suits[:-1].argmax()
         return float((doubter.ranks[rank] + doubter.ranks[-1] / 3) * (doubter.suits[suit] + doubter.suits[-1] / 3))
 
-    def righted(self) -> "Index":
-        """Returns the upright reading of a 6 or a 9 of diamonds in the middle of a card.
+    @property
+    def reads_either_way(self) -> bool:
+        """A 6 over a diamond is also a 9 under one, seen from the other end."""
+        return self.best[0] in ("6D", "9D")
 
-        It reads as well from either end, and only screens have such cards, which show them upright.
-        """
-        if self.place not in ("centre", "centre rank") or self.best[0] not in ("6D", "9D") or self.down[1] > -0.1:
-            return self
+    def turned(self) -> "Index":
+        """Returns the reading from the other end, for an index that reads either way."""
         ranks = self.ranks.copy()
         ranks[_SIX_AND_NINE] = ranks[_SIX_AND_NINE[::-1]]
         return replace(self, ranks=ranks, bearing=(self.bearing + 180) % 360)
+
+    def righted(self) -> "Index":
+        """Returns the upright reading of an index in the middle of a card. Only screens have such cards."""
+        if self.place in ("centre", "centre rank") and self.reads_either_way and self.down[1] <= -0.1:
+            return self.turned()
+        return self
 
     def granted(self) -> "Index":
         """Returns the reading if it is known that an index is here. Doubt that its suit is in view remains."""

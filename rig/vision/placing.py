@@ -173,7 +173,10 @@ def _with_true_lower_corners(indices: list[Index]) -> list[Index]:
     largest = LIKE_SPAN * max(corner.span for corner in corners)
     corrected = []
     for index in indices:
-        if index.central and index.upside_down and index.span < largest:
+        corner_sized = index.central and index.span < largest
+        if corner_sized and index.reads_either_way and not index.upside_down:
+            index = index.turned()
+        if corner_sized and index.upside_down:
             index = replace(index, places=corners[0].places)
         corrected.append(index)
     return corrected

@@ -277,11 +277,16 @@ class Survey:
         strip = np.where(way != 0, end - start, self._card * STRIP_BREADTH)
         centre = last.centre + way * (last.size / 2 + start + strip / 2)
         (x0, y0), (x1, y1) = np.maximum([centre - strip / 2, centre + strip / 2], 0).astype(int)
-        patch = self._screen[y0:y1:2, x0:x1:2].reshape(-1, 3)
-        if not len(patch):
+        patch = self._screen[y0:y1:2, x0:x1:2]
+        if not patch.size:
             return False
-        off_colour = np.abs(patch - self._table_colour(zone)).max(axis=1) > OFF_COLOUR
-        return bool(off_colour.mean() < MOST_OFF_COLOUR)
+        off_colour = np.abs(patch - self._table_colour(zone)).max(axis=2) > OFF_COLOUR
+        if way[1]:
+            off_colour = off_colour.T
+        # A ribbon may cross the strip, but a card would show on both sides of it.
+        end = max(len(off_colour) // 5, 1)
+        at_ends = max(off_colour[:end].mean(), off_colour[-end:].mean())
+        return bool(min(off_colour.mean(), at_ends) < MOST_OFF_COLOUR)
 
     def _table_colour(self, zone: CardRow) -> Array:
         """Returns the median colour round the rim of a row's box."""

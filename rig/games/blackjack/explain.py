@@ -162,11 +162,14 @@ def _shown(legs: Sequence[Leg], route: Route) -> Shown:
 
 
 def _awaits_an_answer(earlier: View, scene: Scene[View], later: Scene[View]) -> bool:
-    """Whether a press has so far only hidden or shown a button, as a highlight does, and its answer is yet to come."""
-    still, before = scene.view.still, earlier.still
-    same_game = (still.rows.keys(), scene.view.cards, still.lamps) == (before.rows.keys(), earlier.cards, before.lamps)
-    only_buttons = same_game and still.credit == before.credit and still.controls.keys() != before.controls.keys()
-    return only_buttons and bool(scene.presses) and not later.presses
+    """Whether a press has changed nothing in the game so far, and its answer may be yet to come."""
+    view = scene.view
+    same_table = [seat.faces for seat in view.seats] == [seat.faces for seat in earlier.seats]
+    same_game = same_table and (view.still.lamps, view.still.credit) == (earlier.still.lamps, earlier.still.credit)
+    if not (same_game and scene.presses):
+        return False
+    repeated = len(view.hands) == 1 and later.pressed(scene.presses[-1].button)
+    return repeated or not later.presses
 
 
 def _is_on_the_way(view: View, next_scene: Scene[View]) -> bool:
