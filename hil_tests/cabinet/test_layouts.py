@@ -9,9 +9,11 @@ from pydantic import ValidationError
 from hil_tests.cabinet import card_art
 from hil_tests.cabinet.displays import typeset
 from rig.games.blackjack.profile import Profile
+from rig.schema.regions import CardRow
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer
-from rig.vision.placing import place_cards
+from rig.vision.placing import Placed, place_cards
+from rig.vision.rows import in_order
 from rig.vision.screen import ScreenReader
 
 SIZE, CARD, PITCH, FELT = (900, 520), (80, 112), 88, (46, 90, 13)
@@ -167,6 +169,32 @@ def test_a_zone_that_cannot_be_read_is_refused(hand, cause):
 def test_a_small_index_alone_on_paper_of_a_cards_size_is_a_card(cards):
     hands, _ = Table().cards(cards, 60, design=card_art.tiny_index_in_the_middle).read(profile())
     assert hands == {"hands[1]": cards}
+
+
+def test_a_card_that_the_finder_misses_is_found_by_its_paper(monkeypatch):
+    reader = ScreenReader(profile(), "full")
+    find = reader.recognizer.find
+
+    def only_the_first(image, scale):
+        points, scores, surface = find(image, scale)
+        best = points[:, 0, 0] < points[:, 0, 0].min() + 20
+        bare_table = np.zeros_like(surface)
+        bare_table[contract.TABLE] = 1
+        return points[best], scores[best], bare_table
+
+    monkeypatch.setattr(reader.recognizer, "find", only_the_first)
+    table = Table().cards("KD 5S 8H", 200, design=card_art.tiny_index_in_the_middle)
+    assert [card.card for card in reader.read(table.picture).rows["hands[1]"].cards] == ["KD", "5S", "8H"]
+
+
+@pytest.mark.parametrize(("left", "named"), [(110, ["3C", "8C"]), (134, ["3C", "joker", "8C"])], ids=["off", "on"])
+def test_a_joker_counts_only_where_the_pitch_leaves_room_for_it(left, named):
+    def placed(card, x):
+        return Placed(np.array([x, 60.0]), np.array(CARD), card, 1.0, whole=True, corners=1)
+
+    cards = [placed("3C", 100), placed("joker", left), placed("8C", 100 + 34 * (len(named) - 1))]
+    row = in_order(cards, CardRow((0, 0, 400, 120), pitch=34), np.array(CARD))
+    assert [card.card for card in row] == named
 
 
 @pytest.mark.parametrize("cards", ["6D 9D", "9D 6D 6H"])

@@ -15,7 +15,7 @@ ENDS_ERROR = 6
 """In pixels. A row that is further from its pitch than this has been closed up."""
 WHOLE_FACE = (0.75, 1.15)
 """The least and the most of a card's width and height that its paper takes."""
-OFF_PAPER = 45
+OFF_PAPER, OFF_DIMMED_PAPER = 45, 90
 """In grey levels."""
 
 
@@ -41,6 +41,22 @@ def centre_of_paper(screen: Image, point: Array, card: Array) -> Array | None:
     if ((WHOLE_FACE[0] < size / card) & (size / card < WHOLE_FACE[1])).all():
         return np.asarray(origin + corner + size / 2)
     return None
+
+
+def centres_of_papers(screen: Image, zone: CardRow, card: Array, paper: Array) -> list[Array]:
+    """Takes the colour of a card's paper. Returns the middle of each card-sized patch like it, even a dimmed one."""
+    x, y, width, height = zone.box
+    alike = brightest(np.abs(screen[y : y + height, x : x + width] - paper.astype(np.int16)).astype(np.uint8))
+    patches = cv2.connectedComponentsWithStats((alike < OFF_DIMMED_PAPER).astype(np.uint8), connectivity=4)[2][1:]
+    sizes = patches[:, 2:4]
+    card_sized = ((WHOLE_FACE[0] < sizes / card) & (sizes / card < WHOLE_FACE[1])).all(axis=1)
+    filled = patches[:, cv2.CC_STAT_AREA] > MOST_OF_A_CARD * sizes.prod(axis=1)
+    return list((patches[:, :2] + sizes / 2 + (x, y))[card_sized & filled])
+
+
+def colour_of_paper(screen: Image, centre: Array, card: Array) -> Array:
+    (x0, y0), (x1, y1) = np.maximum(centre + np.outer([-0.4, 0.4], card), 0).astype(int)
+    return np.asarray(np.median(screen[y0:y1:2, x0:x1:2], axis=(0, 1)))
 
 
 def _end_cards(patch: Image, card: Array) -> tuple[Array, Array]:

@@ -47,6 +47,8 @@ class Placed:
     """Its place is that of the whole card, and not of a patch of it."""
     corners: int = 0
     """How many of its indices show, and say the same."""
+    by_paper: bool = False
+    """It was placed by the outline of its paper."""
 
     @property
     def top_left(self) -> Array:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from rig.pixels import Array
-from rig.schema.cards import UNREAD
+from rig.schema.cards import JOKER, UNREAD
 from rig.schema.regions import CardRow
 from rig.vision.outlines import DIRECTIONS, holds
 from rig.vision.placing import Placed
@@ -30,14 +30,17 @@ def _step(before: Placed, after: Placed, way: Array) -> float | None:
 
 
 def _on_pitch(cards: list[Placed], way: Array, pitch: float) -> list[Placed]:
-    """Returns a row without the unread lone indices that lie between cards at their usual pitch."""
-    doubted = [card for card in cards[1:-1] if card.card == UNREAD and card.corners == 1]
-    if len(doubted) != 1:
-        return cards
-    others = [card for card in cards if card is not doubted[0]]
-    steps = [_step(before, card, way) for before, card in pairwise(others)]
-    if all(step and ON_PITCH[0] < step / pitch < ON_PITCH[1] for step in steps):
-        return others
+    """Returns a row without a lone index that lies between cards at their usual pitch, if it is unread or a joker's.
+
+    Details of a court picture pass for those.
+    """
+    for doubted in cards[1:-1]:
+        if doubted.card not in (UNREAD, JOKER) or doubted.corners != 1:
+            continue
+        others = [card for card in cards if card is not doubted]
+        steps = [_step(before, card, way) for before, card in pairwise(others)]
+        if all(step and ON_PITCH[0] < step / pitch < ON_PITCH[1] for step in steps):
+            return others
     return cards
 
 

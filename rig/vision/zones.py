@@ -12,7 +12,7 @@ from rig.schema.regions import CardRow, Digits, ScreenLayout, Words, card_rows
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer, distinct
 from rig.vision.motion import halved
-from rig.vision.outlines import DIRECTIONS, card_centres, centre_of_paper, holds
+from rig.vision.outlines import DIRECTIONS, card_centres, centre_of_paper, centres_of_papers, colour_of_paper, holds
 from rig.vision.placing import FINDER_CARD_HEIGHT, Placed, place_cards
 from rig.vision.rows import in_order
 from rig.vision.taught import Taught, cut_strip
@@ -103,6 +103,32 @@ class Survey:
             self._search_again(recognizer, area, scale * LARGE_INDEX_ZOOM)
         if self._may_lack_a_face():
             self._search_again(recognizer, area, scale * SMALL_INDEX_ZOOM)
+        if example := next((card for card in self.cards if card.by_paper and card.card != UNREAD), None):
+            self._search_papers(recognizer, example)
+
+    def _search_papers(self, recognizer: Recognizer, example: Placed) -> None:
+        """Reads each paper like the example's that no card accounts for, at the place where that has its index.
+
+        The finder can miss a small index on a bare face, and take the face for table.
+        """
+        assert example.index
+        colour = colour_of_paper(self._screen, example.centre, self._card)
+        papers = [
+            centre for zone in self._zones for centre in centres_of_papers(self._screen, zone, self._card, colour)
+        ]
+        bare = [centre for centre in papers if self._is_vacant(centre)]
+        if not bare:
+            return
+        points = np.array([example.index.points - example.centre + centre for centre in bare])
+        found = recognizer.read_straightened(self._screen, points, np.full(len(bare), example.index.score))
+        self._indices = distinct(self._indices + found)
+        self._lay_out()
+        for centre in bare:
+            if self._is_vacant(centre):
+                self.cards.append(Placed(centre, self._card))
+
+    def _is_vacant(self, centre: Array) -> bool:
+        return not any(_holds((centre - self._card / 2, self._card), card.centre) for card in self.cards)
 
     def _search_again(self, recognizer: Recognizer, area: Image, scale: float) -> None:
         points, scores, _ = self._search(recognizer, area, scale)
@@ -182,8 +208,8 @@ class Survey:
         if card.corners == 1 and card.index.score * card.index.presence > LIKELY_INDEX:
             # The reader cannot tell a small index on a bare face from print on a page, but the paper's size can.
             name, confidence = card.index.granted().named()
-            return replace(card, centre=centre, card=name, confidence=confidence)
-        return replace(card, centre=centre)
+            card = replace(card, card=name, confidence=confidence)
+        return replace(card, centre=centre, by_paper=True)
 
     def _believed(self, cards: list[Placed]) -> Iterator[Placed]:
         """An index that is not in a corner places its card only roughly, and a plain face may look like table."""
