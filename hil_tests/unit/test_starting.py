@@ -267,6 +267,31 @@ def test_something_that_only_goes_out_at_a_press_is_not_yet_its_answer(tmp_path,
     assert (verdicts(result), presses(tmp_path)) == (["pass"], ["deal", "hit", "hit", "stand"])
 
 
+def test_a_highlight_that_fades_before_the_answer_comes_brings_no_second_press(tmp_path):
+    began = []
+
+    def for_a_second(waiting):
+        def highlighted(view):
+            if not waiting(view):
+                began.clear()
+                return False
+            began.append(machine.clock.now())
+            return began[-1] < began[0] + 1
+
+        return without_control("hit", highlighted)
+
+    machine = slow_to_hit(tmp_path, 2.5, for_a_second)
+    machine.eye.on_frame = machine.observer.distrust_stillness
+    assert verdicts(machine.play("3S TD 3H KC KD 2C")) == ["pass"]
+    assert presses(tmp_path) == ["deal", "hit", "hit", "stand"]
+
+
+def test_a_stand_whose_words_are_never_read_is_pressed_at_its_place(tmp_path):
+    buttons = {"deal": "Deal", "stand": {"text": "Stand", "click": [7, 7]}}
+    machine = bench(tmp_path, Game, buttons, distort=without_control("stand", lambda view: True))
+    assert (verdicts(machine.play("TS 9D QH KC")), presses(tmp_path)) == (["pass"], ["deal", "stand"])
+
+
 def test_a_word_in_place_of_a_naturals_total_is_no_reason_for_doubt(tmp_path):
     def word_for_21(reading, view):
         texts = {name: text(None) for name, shown in reading.texts.items() if shown.text == "21"}

@@ -58,7 +58,7 @@ class Betting(Generic[V]):
         if CHIP in self._buttons and not self._game.profile.meters.bet:
             view = self._controls.press(CHIP, may_not_show=True)
         if self._needs_placing(view):
-            view = self._controls.press(PLACE_BET, may_not_show=not self._buttons[PLACE_BET].sought)
+            view = self._controls.press(PLACE_BET, may_not_show=not self._buttons[PLACE_BET].always_seen)
         return view
 
     def _has_amounts(self) -> bool:

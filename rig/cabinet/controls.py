@@ -4,7 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Generic
 
-from rig.cabinet.effects import Effect, effect_of
+from rig.cabinet.effects import Effect, effect_of, same_screen
 from rig.cabinet.game import Game, V
 from rig.cabinet.observer import NeverSettled, Observer, ScreenLost
 from rig.cabinet.panel import Panel
@@ -99,17 +99,18 @@ class Controls(Generic[V]):
 
     def _await_effect(self, button: str, before: Still | None) -> V | None:
         give_up = self.observer.t + self._timing.timeout
-        doubtful = None
-        while view := self.watch(self._timing.respond):
-            if before is None or self.observer.t >= give_up:
-                return view
-            effect = effect_of(button, before, view.still)
-            if effect is Effect.PLAIN:
-                return view
-            doubtful = None
-            if effect is Effect.DOUBTFUL:
-                doubtful = view
-        return doubtful
+        view = self.watch(self._timing.respond)
+        # The observer gives the same screen twice running only if the machine was busy in between.
+        if view is None or before is None or same_screen(before, view.still):
+            return view
+        while (effect := effect_of(button, before, view.still)) is not Effect.PLAIN and self.observer.t < give_up:
+            later = self.watch(self._timing.respond)
+            if later is None:
+                break
+            view = later
+        if effect is Effect.NONE:
+            return None
+        return view
 
     def _await_control(self, button: str) -> None:
         """Gives a button that is looked for the time to appear."""

@@ -37,14 +37,17 @@ def _game_has_moved(before: Still, after: Still) -> bool:
 
 def effect_of(button: str, before: Still, after: Still) -> Effect:
     """Takes the button, the still on which it was pressed, and a later one at which the machine waits."""
-    gone = button in before.controls and button not in after.controls
     others_came = bool(after.controls.keys() - before.controls.keys() - {button})
-    if _game_has_moved(before, after) or (gone and others_came):
+    still_offered = button in after.controls
+    if _game_has_moved(before, after) or (others_came and button in before.controls and not still_offered):
         return Effect.PLAIN
-    if content(before) == content(after) and before.controls.keys() == after.controls.keys():
-        # The same screen comes again only after the machine has been busy.
-        return Effect.PLAIN
+    if same_screen(before, after):
+        return Effect.NONE
     # A highlight can hide a button's words, but an answer such as "No" may also change nothing else.
-    if gone or others_came or content(before) != content(after):
+    if others_came or not still_offered or content(before) != content(after):
         return Effect.DOUBTFUL
     return Effect.NONE
+
+
+def same_screen(before: Still, after: Still) -> bool:
+    return content(before) == content(after) and before.controls.keys() == after.controls.keys()

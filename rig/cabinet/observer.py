@@ -363,13 +363,15 @@ class Observer:
         """Reads these frames, and more while parts are unread. Returns none if the screen moves meanwhile."""
         rest = self._stillness.rest
         readings = self._read_each(frames)
-        while readings and not _capture_has_settled(readings) and self._needs_another_frame(readings):
+        while readings:
+            if not may_move and _capture_has_settled(readings):
+                return readings[-FRAMES_NEEDED:]
+            if not self._needs_another_frame(readings):
+                break
             self._poll()
             if self._stillness.rest is not rest and not may_move:
                 return []
             readings += self._read_each([self._latest.frame])
-        if _capture_has_settled(readings):
-            return readings[-FRAMES_NEEDED:]
         return readings
 
     def _needs_another_frame(self, readings: list[FrameReading]) -> bool:

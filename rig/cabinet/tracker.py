@@ -7,7 +7,7 @@ from typing import Generic
 from rig.cabinet.game import Game, V
 from rig.cabinet.round import Happening, Round, Scene
 from rig.cabinet.still import Phase, fuse
-from rig.schema.journal import Hold, Look, MeterPoll, Note, OffScript, Plan, Press, Pruned, Timed, Trouble
+from rig.schema.journal import Hold, Look, MeterPoll, Note, OffScript, Plan, Pruned, Timed, Trouble
 from rig.schema.reading import FRAMES_NEEDED
 
 
@@ -111,11 +111,16 @@ class Tracker(Generic[V]):
             return False
         if None in (view.still.credit, idle.still.credit) or view.still.credit == idle.still.credit:
             return False
-        # The next deal may take its bet while the last cards are up, and so repeat an earlier screen.
-        may_be_dealing = not self._driven or any(isinstance(event, Press | Hold) for event in self._lead)
-        if idle.cards and (may_be_dealing or self._deal_pressed(Scene(view, ()))):
-            return False
-        return any(_shown(scene.view) == _shown(view) for scene in round.scenes)
+        return not self._may_be_dealing(view, idle) and any(
+            _shown(scene.view) == _shown(view) for scene in round.scenes
+        )
+
+    def _may_be_dealing(self, view: V, idle: V) -> bool:
+        """A deal can repeat an earlier screen, by taking its bet under the last cards or by bringing the same first ones."""
+        if self._driven:
+            held = any(isinstance(event, Hold) for event in self._lead)
+            return held or self._deal_pressed(Scene(view, tuple(self._lead)))
+        return bool(idle.cards) or self._table is None or view.cards != self._table.cards
 
     def _attracting(self, view: V) -> bool:
         """Whether this is an attract screen. Between rounds, so is any busy one that the rig did not cause."""

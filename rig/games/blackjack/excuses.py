@@ -32,7 +32,7 @@ def _is_sound(course: Course) -> bool:
 
 
 def _pressed_by_its_word(profile: Profile, action: Action) -> bool:
-    if profile.buttons[action].sought and profile.buttons[action].channel is None:
+    if profile.buttons[action].always_seen and profile.buttons[action].channel is None:
         return True
     lamp = profile.options.get(action)
     click = profile.buttons[action].click
@@ -87,7 +87,10 @@ def _with_one_more_card(round: Round[View], final: View, region: str, place: int
 
 
 def _miscounts_an_ace(seat: Seat) -> bool:
-    """Whether the total is that of the cards in view, with an ace left at 11. It then hints at no other card."""
+    """Whether the total is that of the cards in view, with an ace left at 11.
+
+    A missed ten would give the same total. But beside bare table that is far rarer than this bug.
+    """
     aces = sum(card[0] == "A" for card in seat.faces)
     with_elevens = {hard_total(seat.faces) + 10 * count for count in range(1, aces + 1)}
     return any(shown > 21 for shown in seat.totals & with_elevens)

@@ -111,9 +111,9 @@ class Explainer:
         """The screens that the search must come to. A busy one that the next screen bears out adds nothing."""
         playing = self.evidence.playing
         needless = [scene for scene, later in pairwise(playing) if _is_on_the_way(scene.view, later)]
-        triples = zip(playing, playing[1:], playing[2:], strict=False)
-        needless += [scene for earlier, scene, later in triples if _awaits_an_answer(earlier.view, scene, later)]
         scenes = without(playing, needless)
+        while waits := _waits_for_answers(scenes):
+            scenes = without(scenes, waits)
         legs: list[Leg] = []
         for scene, pressed in zip(scenes, attempts(scenes, self.wiring), strict=True):
             joined = not legs and not self._round.dealt_by_rig
@@ -159,6 +159,11 @@ class Explainer:
 
 def _shown(legs: Sequence[Leg], route: Route) -> Shown:
     return list(zip((leg.scene for leg in legs), route.shown, strict=False))
+
+
+def _waits_for_answers(scenes: Sequence[Scene[View]]) -> list[Scene[View]]:
+    triples = zip(scenes, scenes[1:], scenes[2:], strict=False)
+    return [scene for earlier, scene, later in triples if _awaits_an_answer(earlier.view, scene, later)]
 
 
 def _awaits_an_answer(earlier: View, scene: Scene[View], later: Scene[View]) -> bool:

@@ -65,7 +65,7 @@ class Tactic:
             return False
         if action in self._profile.options:
             return action in view.still.lit
-        if self._profile.buttons[action].sought and action not in view.still.controls:
+        if self._profile.buttons[action].always_seen and action not in view.still.controls:
             return False
         if action == "decline" and action in view.still.controls and not view.still.controls.keys() & PLAYS:
             return True

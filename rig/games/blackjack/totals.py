@@ -59,7 +59,7 @@ def check_totals(course: Course, view: View) -> None:
 
 
 def check_final_totals(course: Course, views: Sequence[View]) -> None:
-    """Takes each sight of the finished table. Every total must have been read on one of them."""
+    """Takes each sight of the finished table. A total that is surely a number must have been read on one."""
     for view in views:
         if not course.wrong_table:
             check_totals(course, view)
