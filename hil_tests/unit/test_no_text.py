@@ -3,6 +3,7 @@
 import pytest
 
 from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_settings, clauses, text, verdicts
+from rig.emulator import faults
 from rig.emulator.faults import FAULTS
 from rig.emulator.game import Game, count
 from rig.games.blackjack.profile import Profile
@@ -102,6 +103,16 @@ def test_a_total_that_leaves_an_ace_at_11_is_not_put_down_to_a_missed_card(tmp_p
 
     result = bench(tmp_path, logic=AceStaysEleven, distort=with_total).play("TS 4D QH 7C 7D AH / stand")
     assert verdicts(result) == ["fail"]
+
+
+@pytest.mark.parametrize(("declared", "verdict"), [({}, "pass"), ({"hole_card": "no-peek"}, "fail")])
+def test_a_dealers_natural_may_end_the_round_at_any_time_unless_the_rules_say_when(tmp_path, declared, verdict):
+    class LooksAfterAHit(faults.find("no-peek", DELUXE).logic):
+        def hit(self):
+            super().hit()
+            self.finish()
+
+    assert verdicts(bench(tmp_path, declared=declared, logic=LooksAfterAHit).play("5S KD 4H AC 2D / hit")) == [verdict]
 
 
 def test_an_order_of_dealing_that_follows_the_cards_fails(tmp_path):

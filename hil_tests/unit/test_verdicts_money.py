@@ -61,6 +61,12 @@ def test_a_lost_stake_that_comes_back_after_the_dealers_cards_is_a_wrong_pay(tmp
     assert (finding.round, finding.clause, finding.expected, finding.observed) == (1, "sd.4", "99.50", "100.00")
 
 
+def test_a_pay_that_never_came_is_not_blamed_on_a_natural_that_follows_it(tmp_path):
+    machine = Bench(tmp_path, DELUXE, fault="winning-insurance-unpaid")
+    result = machine.play("TS AD 9H KC / insure", "JC KC AH 4S", LOSS)
+    assert [(finding.round, finding.clause) for finding in result.findings] == [(1, "deluxe.insurance")]
+
+
 def test_a_pay_made_again_at_the_next_deal_fails(tmp_path):
     class PaysAgain(Game):
         def deal(self):

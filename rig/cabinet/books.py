@@ -86,7 +86,8 @@ class Shortfall:
     """What the meter still lacked of a round's pay when the next was dealt."""
 
     due: Due
-    amount: Decimal
+    amounts: frozenset[Decimal]
+    """With and without any chips that seemed to be laid, since a short pay can look the same as they do."""
 
 
 @dataclass(frozen=True)
@@ -115,18 +116,16 @@ class Books:
         books = replace(self.settled(), playing=due, taken=ZERO, placed=ZERO)
         if last and last.view.phase is Phase.IDLE and books.unproved and books.balance is not None:
             lacking = books.balance - last.credit
-            # Chips that were laid are no part of it, but a pay that is short by just the bet looks the same as they do.
-            if lacking != self.placed:
-                lacking -= self.placed
-            if lacking and not self.round_short_by(lacking):
-                books = replace(books, shortfall=Shortfall(books.unproved[-1], lacking))
+            amounts = frozenset({lacking, lacking - self.placed} - {ZERO})
+            if amounts and not any(map(self.round_short_by, amounts)):
+                books = replace(books, shortfall=Shortfall(books.unproved[-1], amounts))
         if self.placed == due.payout.stakes[0]:
             return replace(books, taken=self.placed)
         return books
 
     def round_short_by(self, amount: Decimal) -> Due | None:
         """The earlier round whose pay was seen to lack just this much, so that those since were paid in full."""
-        if self.shortfall and self.shortfall.amount == amount:
+        if self.shortfall and amount in self.shortfall.amounts:
             return self.shortfall.due
         return None
 

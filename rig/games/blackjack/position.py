@@ -99,6 +99,8 @@ class Table:
 
     def machine_moves(self, position: Position, next_cards: NextCards) -> Iterator[Position]:
         """The positions that the rules let the machine bring about by itself."""
+        if self._may_turn_up_natural(position):
+            yield position.with_hand(replace(position.hand, finished=True), Stage.OVER)
         if position.stage is Stage.DEALT:
             if self.insurance_lit or hands.side_bets(self.rules, self.spot(position)):
                 yield replace(position, stage=Stage.INSURANCE)
@@ -108,6 +110,12 @@ class Table:
                 yield from self._give(position, card, Stage.DECISION)
         elif position.stage is Stage.NEXT_HAND:
             yield from self._next_hand(position, next_cards)
+
+    def _may_turn_up_natural(self, position: Position) -> bool:
+        """Where no rule says when the dealer looks, a natural may end a round at any time until more is staked."""
+        in_play = position.stage in (Stage.DECISION, Stage.CARD_DUE)
+        one_stake = len(position.hands) == 1 and not position.hand.doubled
+        return self.dealer_natural and "hole_card" in self.rules.open and in_play and one_stake
 
     def after(self, position: Position, action: Action) -> Iterator[Position]:
         """The positions that an action of the player's leads to, whether or not it should have been on offer."""
