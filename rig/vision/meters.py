@@ -132,7 +132,8 @@ class MeterReader:
         if inside.shape == field.shape:
             return reading
         unframed = self._read(inside, second_reader)
-        if unframed.text == reading.nearest.strip("()"):
+        # A second try is also a second chance to err, so it must do better than the first had to.
+        if unframed.text == reading.nearest.strip("()") and unframed.confidence >= BEYOND_DOUBT:
             return unframed
         return reading
 
