@@ -64,6 +64,8 @@ def _as_shown(proposed: str, views: Sequence[View]) -> str:
     agreeing = [view for view in views if essence(view.text) == proposed]
     if not agreeing:
         return proposed
+    if len({view.text for view in agreeing}) == 1:
+        return agreeing[0].text
     return max(agreeing, key=lambda view: view.chance(proposed)).text
 
 
