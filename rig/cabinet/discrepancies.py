@@ -107,6 +107,12 @@ class Mismatch:
         """Whether the machine had not yet come to rest on this round's result."""
         return bool(self.reading.stakes) and not self.previous.shows_result_of(self.reading.round)
 
+    @property
+    def _comes_with_the_result(self) -> bool:
+        """Whether this reading is of a new result, and the one before it was of the same round's play."""
+        same_round = self.previous.round == self.reading.round and bool(self.previous.stakes)
+        return same_round and self._result_is_new and not self.reading.in_play
+
     def _noted(self, note: Breach | Doubt | Remark) -> tuple[Discrepancy, ...]:
         return (Discrepancy(self.reading.round, note),)
 
@@ -272,8 +278,7 @@ class Mismatch:
         if not reading.driven:
             partial = change < 0 and reading.credit >= SMALLEST_BANKNOTE
             return (Discrepancy(reading.round, self._watched_transfer(change), partial_cash_out=partial),)
-        ended_just_now = self._result_is_new and self.previous.round == reading.round and bool(self.previous.stakes)
-        if ended_just_now and not reading.in_play and reading.topic == PAYOUT and not self.people_add_money:
+        if self._comes_with_the_result and reading.topic == PAYOUT and not self.people_add_money:
             context = f"{_movement(change)} as the round ended"
             breach = Breach(PAYOUT, context, show(reading.credit - change), show(reading.credit), self._exhibits)
             return (Discrepancy(reading.round, breach, wrong_pay=True),)

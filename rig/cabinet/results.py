@@ -49,7 +49,7 @@ class ResultWaiter(Generic[V]):
         table = controls.last_table(view)
         payout = None
         # A toast may have gone by the time the next deal is offered.
-        announced = any(view.words and tactic.announced(view) for view in controls.screens_on_the_way())
+        announced = any(seen.words and tactic.announced(seen) for seen in controls.screens_on_the_way())
         win_shown = False
         while True:
             if view.cards:

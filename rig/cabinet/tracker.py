@@ -111,9 +111,9 @@ class Tracker(Generic[V]):
             return False
         if None in (view.still.credit, idle.still.credit) or view.still.credit == idle.still.credit:
             return False
-        return not self._may_be_dealing(view, idle) and any(
-            _shown(scene.view) == _shown(view) for scene in round.scenes
-        )
+        if self._may_be_dealing(view, idle):
+            return False
+        return any(_shown(scene.view) == _shown(view) for scene in round.scenes)
 
     def _may_be_dealing(self, view: V, idle: V) -> bool:
         """A deal can repeat an earlier screen, by taking its bet under the last cards or by bringing the same first ones."""

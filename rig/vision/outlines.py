@@ -25,6 +25,12 @@ def holds(zone: CardRow, point: Array) -> bool:
     return bool(x <= point[0] < x + width and y <= point[1] < y + height)
 
 
+def _is_whole_face(sizes: Array, card: Array) -> Array:
+    """Takes the width and height of one patch or of several, and returns for each whether it is a card's paper."""
+    shares = sizes / card
+    return np.asarray(((WHOLE_FACE[0] < shares) & (shares < WHOLE_FACE[1])).all(axis=-1))
+
+
 def centre_of_paper(screen: Image, point: Array, card: Array) -> Array | None:
     """Returns the middle of the patch of one colour round a point, or None unless that patch is of a card's size."""
     origin = np.maximum(point - 1.2 * card, 0).astype(int)
@@ -38,7 +44,7 @@ def centre_of_paper(screen: Image, point: Array, card: Array) -> Array | None:
     alike = brightest(cv2.absdiff(area, np.full_like(area, paper))) < OFF_PAPER
     _, labels, stats, _ = cv2.connectedComponentsWithStats(alike.astype(np.uint8), connectivity=4)
     corner, size = stats[np.bincount(labels[near][alike[near]], minlength=1).argmax(), :4].reshape(2, 2)
-    if ((WHOLE_FACE[0] < size / card) & (size / card < WHOLE_FACE[1])).all():
+    if _is_whole_face(size, card):
         return np.asarray(origin + corner + size / 2)
     return None
 
@@ -49,9 +55,8 @@ def centres_of_papers(screen: Image, zone: CardRow, card: Array, paper: Array) -
     alike = brightest(np.abs(screen[y : y + height, x : x + width] - paper.astype(np.int16)).astype(np.uint8))
     patches = cv2.connectedComponentsWithStats((alike < OFF_DIMMED_PAPER).astype(np.uint8), connectivity=4)[2][1:]
     sizes = patches[:, 2:4]
-    card_sized = ((WHOLE_FACE[0] < sizes / card) & (sizes / card < WHOLE_FACE[1])).all(axis=1)
     filled = patches[:, cv2.CC_STAT_AREA] > MOST_OF_A_CARD * sizes.prod(axis=1)
-    return list((patches[:, :2] + sizes / 2 + (x, y))[card_sized & filled])
+    return list((patches[:, :2] + sizes / 2 + (x, y))[_is_whole_face(sizes, card) & filled])
 
 
 def colour_of_paper(screen: Image, centre: Array, card: Array) -> Array:

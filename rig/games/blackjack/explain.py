@@ -108,7 +108,10 @@ class Explainer:
         return None
 
     def _legs(self) -> list[Leg]:
-        """The screens that the search must come to. A busy one that the next screen bears out adds nothing."""
+        """The screens that the search must come to.
+
+        A busy one that the next screen bears out adds nothing, and nor does one on which a press awaits its answer.
+        """
         playing = self.evidence.playing
         needless = [scene for scene, later in pairwise(playing) if _is_on_the_way(scene.view, later)]
         scenes = without(playing, needless)
