@@ -17,7 +17,7 @@ from rig.devices.film import VideoFile
 from rig.devices.ports import serve_port
 from rig.emulator.game import WIRING
 from rig.emulator.machine import FRAME_RATE, NATURAL_PAYS, Emulator
-from rig.emulator.random_machine.habits import Controls
+from rig.emulator.random_machine.habits import Controls, Start
 from rig.emulator.random_machine.machine import RandomMachine
 from rig.emulator.state import Phase
 from rig.games.blackjack.files import load_profile
@@ -34,7 +34,7 @@ from rig.stations import CABINET
 
 GAME_CHANNELS = tuple(range(WIRING.index("add_credit")))
 TEN_MINUTES = Limits(seconds=600)
-THINKING = (0.9, 2.0)
+THINKING, LONGEST_ROUND = (0.9, 2.0), 60
 """In seconds."""
 
 
@@ -74,11 +74,16 @@ def _next_press(game, rng):
     return next(name for name in ("decline", "new_round", "deal", "place_bet", "bet_up_25") if name in lit)
 
 
+def _deals_over_a_result(game):
+    return not hasattr(game, "habits") or game.habits.start is Start.DEAL
+
+
 def _played(emulator, clock, rounds, rng):
     """Yields once for each frame, while a person plays. They take a moment before each press."""
     cabinet = emulator.cabinet
     last_game, due = cabinet.game.memory.games + rounds, None
     while True:
+        assert clock.now() < rounds * LONGEST_ROUND, "the person never finished"
         clock.sleep(1 / FRAME_RATE)
         yield
         if not cabinet.view().lit:
@@ -88,7 +93,7 @@ def _played(emulator, clock, rounds, rng):
         elif clock.now() >= due:
             press = _next_press(cabinet.game, rng)
             memory = cabinet.game.memory
-            clears = memory.hands and cabinet.game.lit() == {press}
+            clears = memory.hands and cabinet.game.lit() == {press} and not _deals_over_a_result(cabinet.game)
             if memory.games >= last_game and memory.phase is Phase.IDLE and not clears:
                 return
             cabinet.touch(press)

@@ -1,12 +1,14 @@
 """What a machine's messages are taken to mean."""
 
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 
 from rig.cabinet.wording import find_phrases
 from rig.games.blackjack.primer import BlackjackPrimer
 from rig.games.blackjack.settings import Rules
+from rig.learn.messages import score_of
 from rig.learn.phrases import Told, learn_phrases
 
 PRIMER = BlackjackPrimer(Rules.built_in("blackjack"))
@@ -120,3 +122,11 @@ def test_an_exclamation_mark_that_was_read_as_a_letter_takes_no_digit_from_the_a
 
 def test_an_amount_alone_is_checked_and_says_nothing_of_who_won():
     assert meanings(told("$40.00", "win"), told("Dealer wins", "lose"))["{amount}"] == "lose push win"
+
+
+def test_an_older_line_of_a_log_is_not_where_results_are_told():
+    results = ["lose", "lose", "win", "win", "lose", "lose", "lose", "win", "win", "push", "lose"]
+    newest = [told(f"You {result}", result) for result in results]
+    older = [told(f"You {before}", result) for before, result in pairwise(results)]
+    assert score_of(newest, PRIMER) > 0
+    assert score_of(older, PRIMER) is None

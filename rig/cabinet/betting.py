@@ -13,6 +13,8 @@ from rig.schema.regions import METERS
 
 CYCLE = "bet"
 """The button that steps through the bets in the machine's own order."""
+SECOND_LOOKS, LOOKS_APART = 3, 0.5
+"""At a bet meter that was not read, and in seconds."""
 
 
 def bet_shown(still: Still) -> Decimal | None:
@@ -50,6 +52,7 @@ class Betting(Generic[V]):
 
     def lay(self, view: V, bet: Decimal | None, exactly: bool) -> V:
         """Returns the screen at which only the deal remains. Without `exactly`, any bet that is set will do."""
+        view = self._with_bet_read(view)
         no_bet = bet_shown(view.still) == 0
         if bet and (exactly or (no_bet and self._has_amounts())):
             view = self._set_bet(view, bet)
@@ -59,6 +62,16 @@ class Betting(Generic[V]):
             view = self._controls.press(CHIP, may_not_show=True)
         if self._needs_placing(view):
             view = self._controls.press(PLACE_BET, may_not_show=not self._buttons[PLACE_BET].always_seen)
+        return view
+
+    def _with_bet_read(self, view: V) -> V:
+        """A particle that crosses an empty meter must not hide that it is waiting for a chip."""
+        can_lay = CHIP in self._buttons or self._has_amounts()
+        for _ in range(SECOND_LOOKS):
+            if not (can_lay and self._game.profile.meters.bet) or bet_shown(view.still) is not None:
+                break
+            self._controls.observer.idle(LOOKS_APART)
+            view = self._controls.settle()
         return view
 
     def _has_amounts(self) -> bool:

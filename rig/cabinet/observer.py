@@ -303,8 +303,9 @@ class Observer:
         elif busy and not self._is_newly_calm(rest_needed):
             wait.moving_since = self._watched
         elif self._is_restless(wait):
-            self._calm_read = self._stillness.calm
-            readings = self._read_restless()
+            calm = self._stillness.calm
+            if readings := self._read_restless():
+                self._calm_read = calm
             wait.moving_since = self._watched
         return readings
 

@@ -191,6 +191,23 @@ class Explorer:
         shown = [first in targets.on_screen(screen.captions, self._primer) for screen in (scene.snapshot, *in_play)]
         return shown[0] and len(shown) > 1 and not any(shown[1:])
 
+    def _stand_if_offered(self, scene: Scene) -> Scene:
+        """A table may be misread as finished, as when split hands lie close. A known button then still ends the round."""
+        endings = [
+            self.roles.target_of(action)
+            for action in self._primer.required_actions
+            if action in self._primer.ending_actions
+        ]
+        for _ in range(MOST_DECISIONS):
+            if scene.stage in (Stage.BARE, Stage.DECISION):
+                break
+            offered = self._channels or targets.on_screen(scene.snapshot.captions, self._primer)
+            target = next((target for target in offered if target in endings), None)
+            if target is None or not (after := self._press(target, scene)):
+                break
+            scene = after
+        return scene
+
     # Between rounds
 
     def _starters(self, scene: Scene, opening: Opening) -> list[Target]:
@@ -266,7 +283,7 @@ class Explorer:
             else:
                 self._prober.lookout.await_change(self._prober.pace.patience(Stage.BUSY))
             self._prober.lookout.look_again()
-            scene = self._play_out(self._prober.settle())
+            scene = self._play_out(self._stand_if_offered(self._prober.settle()))
             opening = opening.resumed()
         if needed := opening.needed():
             for trial in needed:

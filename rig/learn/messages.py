@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import cv2
@@ -175,10 +176,18 @@ def _score(place: MessageBox, rounds: Sequence[Round], primer: Primer) -> float 
         unread += all(place.read(scene) is None for scene in _told_on(round))
         if unread > MOST_UNREAD_SHARE * len(rounds):
             return None
-    told = [one for one in place.all_told(rounds, primer) if one.truths]
+    return score_of([one for one in place.all_told(rounds, primer) if one.truths], primer)
+
+
+def score_of(told: Sequence[Told], primer: Primer) -> float | None:
+    """Takes what one place told of rounds in a row. Returns None if that is not where each round's result is told."""
     phrases = learn_phrases(told, primer)
     verdicts = Counter(told_truly(one, phrases, primer) for one in told)
     if verdicts[True] < max(LEAST_TOLD, LEAST_TOLD_SHARE * len(told)):
+        return None
+    # An older line of a log is often true by chance, but more often true of the round before.
+    late = [replace(one, truths=before.truths) for before, one in pairwise(told)]
+    if sum(bool(told_truly(one, phrases, primer)) for one in late) > verdicts[True]:
         return None
     # Each further phrase is one more that a later run may not have met. Stray marks make many.
     return verdicts[True] - verdicts[False] - 0.25 * len({phrase for some in phrases.values() for phrase in some})
