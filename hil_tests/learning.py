@@ -15,12 +15,12 @@ from rig.devices.actuator import SerialActuator
 from rig.devices.clock import VirtualClock
 from rig.devices.film import VideoFile
 from rig.devices.ports import serve_port
+from rig.emulator.draw_poker.game import PokerGame
 from rig.emulator.game import WIRING
 from rig.emulator.machine import FRAME_RATE, NATURAL_PAYS, Emulator
 from rig.emulator.random_machine.habits import Controls, Start
 from rig.emulator.random_machine.machine import RandomMachine
 from rig.emulator.state import Phase
-from rig.games.blackjack.files import load_profile
 from rig.learn.learner import Learner
 from rig.learn.limits import Limits
 from rig.learn.machine import Machine, measure_screen
@@ -32,10 +32,16 @@ from rig.run.options import RunOptions
 from rig.schema.bench import ActuatorSettings
 from rig.stations import CABINET
 
-GAME_CHANNELS = tuple(range(WIRING.index("add_credit")))
+POKER = "draw-poker"
 TEN_MINUTES = Limits(seconds=600)
 THINKING, LONGEST_ROUND = (0.9, 2.0), 60
 """In seconds."""
+
+
+def channels_of(game):
+    """Those of the game's own buttons."""
+    wiring = PokerGame.wiring if game == POKER else WIRING
+    return tuple(range(wiring.index("add_credit")))
 
 
 def is_wired(seed):
@@ -43,7 +49,10 @@ def is_wired(seed):
 
 
 def start_of(game):
-    return {"format": 1, "name": "learnt", "rules": {"base": game, "natural_pays": NATURAL_PAYS[game]}}
+    rules = {"base": game}
+    if game != POKER:
+        rules["natural_pays"] = NATURAL_PAYS[game]
+    return {"format": 1, "name": "learnt", "rules": rules}
 
 
 @contextmanager
@@ -67,8 +76,18 @@ def learn_by_playing(game, folder, channels=(), limits=TEN_MINUTES, **machine):
         return learn(bench, game, folder, limits)
 
 
+def _next_hold(memory):
+    """Keeps the cards that match another, or else the high ones."""
+    ranks = [card[0] for card in memory.cards]
+    wanted = {place for place, rank in enumerate(ranks) if ranks.count(rank) > 1}
+    wanted = wanted or {place for place, rank in enumerate(ranks) if rank in "JQKAj"}
+    return next((f"hold{place + 1}" for place in sorted(wanted ^ set(memory.held))), "draw")
+
+
 def _next_press(game, rng):
     lit = game.lit()
+    if "draw" in lit:
+        return _next_hold(game.memory)
     if "hit" in lit or "stand" in lit:
         return play_of(game, rng)
     return next(name for name in ("decline", "new_round", "deal", "place_bet", "bet_up_25") if name in lit)
@@ -93,7 +112,7 @@ def _played(emulator, clock, rounds, rng):
         elif clock.now() >= due:
             press = _next_press(cabinet.game, rng)
             memory = cabinet.game.memory
-            clears = memory.hands and cabinet.game.lit() == {press} and not _deals_over_a_result(cabinet.game)
+            clears = not _deals_over_a_result(cabinet.game) and memory.hands and cabinet.game.lit() == {press}
             if memory.games >= last_game and memory.phase is Phase.IDLE and not clears:
                 return
             cabinet.touch(press)
@@ -126,7 +145,7 @@ def play(game, profile, out, programme, **machine):
     with serve_port(emulator.responder.receive) as port:
         wiring = Wiring(ActuatorSettings(port=port), emulator.cabinet.stack)
         seat = partial(CABINET.player, camera=emulator, wiring=wiring)
-        job = CABINET.job(RunOptions("run", load_profile(profile)), seat, programme)
+        job = CABINET.job(RunOptions("run", CABINET.load_profile(profile)), seat, programme)
         return run_job(replace(job, clock=clock), out).result
 
 

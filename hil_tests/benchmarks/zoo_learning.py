@@ -17,7 +17,8 @@ from hil_tests.benchmarks.harness import header, row
 from hil_tests.programs import running
 from rig.cli.main import main as rig
 
-ROUNDS, LEAST_JUDGED, MOST_MINUTES = 30, 27, 10
+ROUNDS, LEAST_JUDGED, MOST_MINUTES = 30, 0.9, 10
+BLACKJACK, POKER = 'base = "blackjack"\nnatural_pays = "3:2"\n', 'base = "draw-poker"\n'
 
 
 @contextlib.contextmanager
@@ -34,7 +35,7 @@ def learn(name, repository, options):
     folder = options.out / name
     folder.mkdir(parents=True)
     rules = folder / "rules.toml"
-    rules.write_text('base = "blackjack"\nnatural_pays = "3:2"\n')
+    rules.write_text(POKER if name.startswith("vp-") else BLACKJACK)
     with bench_for(name, repository, options.seed, options) as bench, contextlib.redirect_stdout(io.StringIO()) as said:
         began = time.monotonic()
         arguments = [bench, "--rules", rules, "--minutes", options.minutes, "--out", folder / "learning", "--json"]
@@ -50,6 +51,7 @@ def main():
     parser.add_argument("--out", type=Path, default=Path("runs/zoo-learning"))
     parser.add_argument("--minutes", type=float, default=MOST_MINUTES)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
     options = parser.parse_args()
 
     met, remarks = True, []
@@ -60,7 +62,7 @@ def main():
         rounds = {"passed": 0, "failed": 0, "inconclusive": 0}
         if learnt["proved"]:
             with bench_for(name, repository, options.seed + 1, options) as bench:
-                result = zoo.run("run", bench, "--rounds", ROUNDS, out=options.out / name / "run")
+                result = zoo.run("run", bench, "--rounds", options.rounds, out=options.out / name / "run")
             rounds = result["rounds"]
             unpassed = [one for one in result["round_list"] if one["verdict"] != "pass"]
             remarks += [
@@ -69,7 +71,7 @@ def main():
             if result["rig_error"]:
                 remarks.append(f"{name} stopped: {result['rig_error']}")
         row(name, f"{minutes:.1f}", learnt["proved"], rounds["passed"], rounds["failed"], rounds["inconclusive"])
-        met &= minutes < MOST_MINUTES and rounds["passed"] + rounds["failed"] >= LEAST_JUDGED
+        met &= minutes < MOST_MINUTES and rounds["passed"] + rounds["failed"] >= LEAST_JUDGED * options.rounds
     print(*remarks, sep="\n")
     sys.exit(not met)
 

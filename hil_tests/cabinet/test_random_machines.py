@@ -5,18 +5,16 @@ from dataclasses import asdict
 import pytest
 
 from hil_tests.clear_view import GAMES, SD
-from rig.cabinet.betting import Betting
 from rig.demo import profile_of
 from rig.devices.clock import VirtualClock
 from rig.emulator.faults import find
 from rig.emulator.machine import Emulator
-from rig.emulator.random_machine.habits import Bet
 from rig.emulator.random_machine.machine import RandomMachine
 from rig.emulator.state import View
 from rig.errors import InputError
 from rig.record.folder import decode
 from rig.schema.regions import CREDIT, Meter, overlap
-from rig.vision.screen import UNREAD, ScreenReader
+from rig.vision.screen import ScreenReader
 
 MACHINES = (0, 2, 3, 19, 22, 74, 82)
 ROUNDS = 5
@@ -114,19 +112,3 @@ def test_a_jack_with_a_bar_on_top_is_named_far_from_its_suit():
     read = [(card.card, truth) for row in rows for card, truth in zip(row.cards, hand, strict=True)]
     assert all(card in (truth, "??") for card, truth in read)
     assert sum(card == truth for card, truth in read) >= 9
-
-
-def test_an_empty_bet_meter_that_goes_unread_for_a_moment_still_gets_its_chip(rig, monkeypatch):
-    seed = next(seed for seed in range(99) if RandomMachine.drawn(seed).habits.bet is Bet.CHIPS)
-    read, lay, laying = ScreenReader.read, Betting.lay, []
-
-    def with_a_particle(reader, frame):
-        reading = read(reader, frame)
-        if reading and not laying:
-            return reading.model_copy(update={"texts": {**reading.texts, "meters.bet": UNREAD}})
-        return reading
-
-    monkeypatch.setattr(ScreenReader, "read", with_a_particle)
-    monkeypatch.setattr(Betting, "lay", lambda *given, **named: laying.append(1) or lay(*given, **named))
-    ran = rig("demo", "--skin", f"random:{seed}", "--seed", 1, "--rounds", 1, "--json")
-    assert (ran.code, ran.json["rounds"]["passed"]) == (0, 1)

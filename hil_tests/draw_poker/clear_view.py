@@ -30,7 +30,7 @@ class ClearView(clear_view.ClearView):
         for name, meter in self.profile.meters.present().items():
             texts[f"meters.{name}"] = f"{getattr(view, name) / meter.unit / 100:f}"
         lamps = {f"options.{name}": name in view.lit for name in self.profile.options}
-        lamps |= {sign: place in view.held for place, sign in enumerate(HELD_SIGNS)}
+        lamps |= {sign: place in view.held for place, sign in enumerate(HELD_SIGNS) if sign in self.regions}
         reading = reading_of(
             {"hand": view.cards}, {name: text for name, text in texts.items() if name in self.regions}, lamps
         )

@@ -9,6 +9,7 @@ import pytest
 from hil_tests.clear_view import clauses, reread, verdicts
 from hil_tests.draw_poker.clear_view import LOSS, NEW_HAND, PAT_STRAIGHT, THREE_KINGS, Bench
 from rig.cabinet.kit import BenchAbilities
+from rig.cabinet.programme import Programme
 from rig.emulator.draw_poker.design import Buttons, Design
 from rig.emulator.draw_poker.faults import POKER_FAULTS, find
 from rig.emulator.draw_poker.game import PokerGame
@@ -180,3 +181,8 @@ def test_play_that_seeks_a_flush_breaks_a_pair_for_it(tmp_path):
     game = CABINET.game(bench.profile)
     view = game.view(bench.observer.settle())
     assert game.tactic(Decimal("1.25"), "coverage", {"flush": 1})._best_hold(view) == {0, 2, 3}
+
+
+def test_coverage_plans_every_column_where_one_button_steps_through_the_bets(tmp_path):
+    bets = Programme(cover=True)._bets(CABINET.game(Bench(tmp_path).profile), Decimal("1.25"))
+    assert [str(bet) for bet in bets] == ["0.25", "0.50", "0.75", "1.00", "1.25"]

@@ -117,3 +117,17 @@ def test_a_bench_file_is_played_to_its_spend_limit_and_a_dead_one_is_an_error(la
 def test_the_plugin_costs_other_projects_nothing():
     check = "import sys, rig.testing.plugin; assert not {'cv2', 'numpy', 'pydantic'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+POKER_TEST = """
+from decimal import Decimal
+
+def test_three_kings(cabinet):
+    round = cabinet.play(deck="KS KD 4C 7H 9S KH 3D 5S", actions="hold1 hold2 draw")
+    assert round.returned == Decimal("3.75")
+"""
+
+
+def test_the_cabinet_may_play_draw_poker(lab):
+    done = lab({"test_poker.py": POKER_TEST}, "--rig-bench=emulator:draw-poker")
+    assert done.outcomes == {"test_three_kings": "passed"}, done.stdout

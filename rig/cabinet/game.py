@@ -110,5 +110,5 @@ class Game(Protocol[V]):
     def most_staked(self, bet: Decimal) -> Decimal:
         """The most that one round at this bet can stake."""
 
-    def telling_bets(self, step: Decimal) -> Sequence[Decimal]:
-        """Bets, in multiples of `step`, on both sides of each limit in the rules."""
+    def telling_bets(self, step: Decimal | None) -> Sequence[Decimal]:
+        """Bets, in multiples of `step`, on both sides of each limit in the rules. With no step, those that must be there."""

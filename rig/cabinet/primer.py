@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from rig.schema.cards import BACK
 from rig.schema.reading import CardReading
+from rig.schema.regions import Box
 from rig.schema.result import RoundResult
 
 
@@ -43,11 +44,42 @@ Table = Mapping[str, Sequence[Hand]]
 """The hands at each seat that has any. A seat is named as its first row is in a profile."""
 
 
+@dataclass(frozen=True)
+class Slots:
+    """A hand that lies in fixed places. The player marks the cards to keep, and the rest are replaced."""
+
+    marks: tuple[str, ...]
+    """The action for each place, from the left."""
+    words: frozenset[str]
+    """What a button for one may say."""
+    draw: str
+    """The action that replaces the cards. Its button is often the one that deals."""
+    has_jokers: bool
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What was found on a machine that only some games have a use for."""
+
+    stake: Decimal
+    sign: Mapping[str, Any] | None = None
+    """The lamp that shows that the first card is marked."""
+    paytable: Sequence[Box] = ()
+
+
 class Primer(Protocol):
     """Its rules serve to choose a play and to tell a win from a loss. No amount is ever learnt from them, or for them."""
 
     @property
     def seats(self) -> Sequence[str]: ...
+
+    @property
+    def slots(self) -> Slots | None:
+        """None where a hand grows card by card."""
+
+    @property
+    def optional_parts(self) -> Mapping[str, tuple[str, ...]]:
+        """What a profile may lack, in words, each with the endings of its regions' names."""
 
     @property
     def longest_hand(self) -> int:
@@ -83,10 +115,14 @@ class Primer(Protocol):
     def claims_named(self, phrase: str) -> frozenset[str]:
         """Returns each claim that the words of a message could make. It is empty if they plainly make none."""
 
+    def pay_row_named(self, line: str) -> str | None:
+        """Returns the row of a paytable that a line of the screen begins, if it does."""
+
     def seated(self, found: Sequence[Hand]) -> tuple[Table, bool]:
         """Takes a screen's hands. Returns whose they seem to be, and whether the cards leave no doubt of that."""
 
-    def stage(self, table: Table) -> Stage: ...
+    def stage(self, table: Table, earlier: tuple[Table, Stage] | None = None) -> Stage:
+        """`earlier` is the last table that was dealt in full."""
 
     def choices(self, table: Table, to_try: Collection[str], taken: Sequence[str]) -> Sequence[str]:
         """Returns the actions for a decision, the most wanted first. `taken` are this round's so far."""
@@ -114,3 +150,9 @@ class Primer(Protocol):
 
     def zones_of(self, settings: Mapping[str, Any]) -> Mapping[str, dict[str, Any]]:
         """Takes a profile as it is parsed, and returns each seat's own table in it."""
+
+    def with_phrases(self, phrases: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+        """Takes the phrases for each claim, and returns them under the profile's keys."""
+
+    def completed(self, settings: Mapping[str, Any], found: Findings) -> dict[str, Any]:
+        """Returns a draft with whatever else this game's profile takes."""

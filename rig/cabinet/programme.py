@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import islice, repeat
 from typing import Any, Protocol
 
+from rig.cabinet.betting import CYCLE
 from rig.cabinet.game import Game
 from rig.cabinet.player import OutOfCredits, Player
 from rig.cabinet.script import PlannedRound, RoundList, Strategy
@@ -130,6 +131,8 @@ class Programme:
     def _bets(self, game: Game[Any], usual: Decimal | None) -> list[Decimal | None]:
         """Both sides of each limit in the rules, and an odd amount, as far as the buttons allow."""
         steps = [abs(button.changes_bet) for button in game.profile.buttons.values() if button.changes_bet]
+        if self.cover and CYCLE in game.profile.buttons and not (steps or self.bet):
+            return [*game.telling_bets(None)] or [None]
         if self.bet or not steps or not usual or not (self.vary_bet or self.cover):
             return [self.bet]
         fine, coarse = min(steps), max(steps)

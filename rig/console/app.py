@@ -4,7 +4,7 @@ import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -15,7 +15,7 @@ from rig import __version__
 from rig.console import review
 from rig.console.guard import Guard
 from rig.console.learn_routes import learn_routes
-from rig.console.questions import questionnaire
+from rig.console.questions import questionnaire, vocabulary
 from rig.console.run_routes import run_routes
 from rig.console.runner import Runner
 from rig.console.setup_routes import device_routes, draft_routes
@@ -25,7 +25,6 @@ from rig.console.workspace import Workspace
 from rig.devices.attached import attached
 from rig.devices.drivers import installed
 from rig.errors import InputError, RigError
-from rig.games.blackjack.profile import Claim, Option
 
 
 def _error(_: Request, error: Exception) -> Response:
@@ -53,7 +52,7 @@ def make_app(folder: Path, token: str | None = None) -> FastAPI:
 
     @app.get("/api/home")
     def home() -> dict[str, Any]:
-        words = {"claims": get_args(Claim), "options": get_args(Option), "drivers": ["rig", *installed()]}
+        words = {**vocabulary(), "drivers": ["rig", *installed()]}
         lists = workspace.contents() | attached() | {"setups": shelf.listing()}
         return {"version": __version__, "games": questionnaire(), "runs": review.listing(workspace), **words, **lists}
 

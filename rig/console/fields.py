@@ -13,6 +13,7 @@ from rig.errors import InputError
 from rig.files import toml
 from rig.filing import BadDetail
 from rig.games.blackjack.settings import Rules
+from rig.games.draw_poker import settings as poker
 from rig.schema.bench import POINTER
 from rig.schema.visit import LONGEST_TEXT, TITLES
 
@@ -30,6 +31,7 @@ _TITLES = {
     "keypad": ("Keypad", ""),
     "name": ("Save", "Name"),
     "habits.fixed_bet": ("Layout", "With no bet meter, the bet is"),
+    "rules.denomination": ("Rules", "What is one coin worth?"),
     "rules.blinds": ("House", "What are the first blinds?"),
     "rules.wager_limit": ("House", "What is the largest wager?"),
     "rules.chips": ("House", "How many chips does each player start with?"),
@@ -107,6 +109,9 @@ def checked(model: type[M], settings: Any, *under: str) -> M:
 
 
 def check_rules(rules: Mapping[str, Any]) -> None:
+    if rules.get("base") == poker.GAME:
+        checked(poker.Rules, rules, "rules")
+        return
     # Only Surrender Deluxe's text says what a natural pays.
     if rules.get("base") != "surrender-deluxe" and "natural_pays" not in rules:
         raise InputError(

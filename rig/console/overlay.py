@@ -6,7 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from rig.games.blackjack.profile import Profile
+from rig.cabinet.profile import CabinetProfile
 from rig.schema.bench import Quad
 from rig.schema.reading import Reading, TextReading
 from rig.schema.regions import ATTRACT, OPTIONS, UNREAD_CELL, Box
@@ -66,7 +66,9 @@ def by_zone(zones: Mapping[str, ZoneReading]) -> dict[str, tuple[str, bool]]:
     return found
 
 
-def _captioned(read: Mapping[str, tuple[str, bool]], profile: Profile | TableProfile) -> list[tuple[Box, str, str]]:
+def _captioned(
+    read: Mapping[str, tuple[str, bool]], profile: CabinetProfile | TableProfile
+) -> list[tuple[Box, str, str]]:
     return [
         (box, "" if read[name][0] == "lit" else read[name][0], "sure" if read[name][1] else "unsure")
         for name, box in profile.boxes()
@@ -74,7 +76,7 @@ def _captioned(read: Mapping[str, tuple[str, bool]], profile: Profile | TablePro
     ]
 
 
-def reading_marks(reading: Reading, profile: Profile) -> list[Mark]:
+def reading_marks(reading: Reading, profile: CabinetProfile) -> list[Mark]:
     return marks(_captioned(by_region(reading), profile), reading.corners, profile.screen.size)
 
 
@@ -82,7 +84,7 @@ def table_marks(look: TableLook, profile: TableProfile) -> list[Mark]:
     return marks(_captioned(by_zone(look.zones), profile), look.corners, profile.table.size)
 
 
-def with_marks(finding: dict[str, Any], profile: Profile | TableProfile) -> dict[str, Any]:
+def with_marks(finding: dict[str, Any], profile: CabinetProfile | TableProfile) -> dict[str, Any]:
     """A finding with its untouched frame, and where to look in it."""
     if not finding["exhibits"]:
         return finding | {"marks": []}

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import cv2
 
+from rig.cabinet.profile import CabinetProfile
 from rig.console import fields
 from rig.console.drafts import Draft
 from rig.errors import InputError
-from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.schema.cards import BACK, JOKER, parse_card
 from rig.schema.taught import Sample, TaughtDeck
@@ -44,7 +44,7 @@ def named_samples(taught: Sequence[Draft], names: Sequence[str], piles: Sequence
     return [fields.checked(Sample, {"card": _card(name), "png": png}) for name, png in pairs if name.strip()]
 
 
-def deck_with(samples: Sequence[Sample], path: Path, profile: Profile) -> TaughtDeck:
+def deck_with(samples: Sequence[Sample], path: Path, profile: CabinetProfile) -> TaughtDeck:
     """Returns the deck at `path`, if there is one, with these samples too."""
     pictures = samples_of(samples, profile)
     if pictures is None:

@@ -1,8 +1,12 @@
-"""The rule settings as questions. Those that a game's text leaves open are asked first."""
+"""What the set-up pages ask about each game. The rules that a game's text leaves open are asked first."""
 
 from typing import Any, get_args
 
+from rig.games.blackjack.profile import Claim, Option
 from rig.games.blackjack.settings import BUILT_IN, IN_TEXT, Rules
+from rig.games.draw_poker import profile as poker_profile
+from rig.games.draw_poker.settings import SHIPPED
+from rig.games.draw_poker.steps import ACTIONS
 
 QUESTIONS = {
     "natural_pays": "What does a natural pay?",
@@ -59,3 +63,14 @@ def questionnaire() -> dict[str, list[dict[str, Any]]]:
             for key, question in QUESTIONS.items()
         ]
     return games
+
+
+def vocabulary() -> dict[str, Any]:
+    """Returns blackjack's names, and under `poker` those that draw poker has instead."""
+    options = get_args(Option)
+    return {
+        "claims": get_args(Claim),
+        "options": options,
+        "buttons": [option for option in options if option != "bet"],
+        "poker": {"options": get_args(poker_profile.Option), "buttons": ["deal", *ACTIONS], "paytables": SHIPPED},
+    }

@@ -11,6 +11,7 @@ import cv2
 from fastapi import APIRouter, Body, Response
 
 from rig.cabinet.files import taught_beside
+from rig.cabinet.profile import CabinetProfile
 from rig.console import drafts, overlay, piles
 from rig.console.advice import advise
 from rig.console.drafts import Draft
@@ -24,10 +25,11 @@ from rig.errors import InputError
 from rig.files import writer
 from rig.games.blackjack.phrases import statements
 from rig.games.blackjack.profile import Profile
+from rig.games.draw_poker import settings as poker
 from rig.pixels import Image
 from rig.record.visit import read_result
 from rig.schema.bench import ActuatorSettings
-from rig.schema.regions import Side
+from rig.schema.regions import LampRegion, Side
 from rig.stations import CABINET, TABLE, station_for
 from rig.table.play.conductor import SAMPLE_GAME, keys_of
 from rig.table.schema.profile import KEYS, ChipColour, TableProfile
@@ -41,19 +43,25 @@ from rig.vision.taught import Taught, check_teachable
 Field = Body(embed=True)
 Share = Annotated[float, Body(embed=True, ge=0, le=1)]
 RUNS_SEARCHED = 5
-_LAYOUT_KEYS = ("screen", "dealer", "hands", "banner", "banner_line", "options", "phrases")
+_LAYOUT_KEYS = ("screen", "dealer", "hands", "hand", "paytable", "banner", "banner_line", "options", "phrases")
 
 
 def jpeg(image: Image) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
 
-def _layout(draft: Draft) -> Profile:
+def _layout(draft: Draft) -> CabinetProfile:
     """A draft can be read from before its rules and buttons are settled."""
-    parts = {key: draft[key] for key in _LAYOUT_KEYS if key in draft}
+    rules: Draft = {"base": "surrender-deluxe"}
+    if draft.get("rules", {}).get("base") == poker.GAME:
+        rules = {"base": poker.GAME, "paytable": poker.SHIPPED[0]}
+    model = CABINET.kit_for(rules).profile_type
+    parts = {key: draft[key] for key in _LAYOUT_KEYS if key in draft and key in model.model_fields}
     meters = {"credit": {"box": [0, 0, 8, 8]}} | draft.get("meters", {})
-    rest = {"name": "", "rules": {"base": "surrender-deluxe"}, "habits": {"fixed_bet": "1"}, "meters": meters}
-    return checked(Profile, parts | rest)
+    layout: CabinetProfile = checked(
+        model, parts | {"name": "", "rules": rules, "habits": {"fixed_bet": "1"}, "meters": meters}
+    )
+    return layout
 
 
 def _read_table(draft: Draft, picture: Image) -> Draft:
@@ -70,8 +78,7 @@ def _read_screen(draft: Draft, screen: Image) -> Draft:
     readings = {}
     if reading:
         readings = overlay.by_region(reading)
-    lit = {f"options.{name}": lamp for name, lamp in known.options.items()}
-    lit |= {f"hands[{n}].marker": zone.marker for n, zone in enumerate(known.hands, 1) if zone.marker}
+    lit = {name: region.lamp for name, region in known.regions().items() if isinstance(region, LampRegion)}
     colours = {name: hexadecimal(sample(crop(screen, lamp.box), lamp.sample)) for name, lamp in lit.items()}
     return {"readings": readings, "colours": colours}
 
@@ -196,6 +203,8 @@ def draft_routes(workspace: Workspace, bench: Workbench) -> APIRouter:
     def collect_phrases(profile: Annotated[Draft, Field]) -> list[dict[str, str | None]]:
         """From the kept screens, and from this machine's last runs."""
         known, texts = _layout(profile), []
+        if not isinstance(known, Profile):
+            raise InputError("only blackjack has phrases")
         reader = ScreenReader(known, "full")
         with suppress(InputError):
             texts += [

@@ -15,6 +15,7 @@ _TABLES = {
     "rules": "Settings that are not here keep their defaults.",
     "screen": "The straightened screen and one whole card, as [width, height]. Art may move in the `animated` boxes.",
     "dealer": "A zone holds the whole of the longest hand. `pitch` is the distance from one card to the next.",
+    "hand": "The five cards. `pitch` is the distance from one to the next, and `held` is the first one's sign.",
     "hands": "The player's hands, in the order in which they are played.",
     "meters": "`unit` is what one on the meter is worth.",
     "options": "Each option's box, and its colours when lit and unlit.",
@@ -32,7 +33,11 @@ _TABLES = {
     "wager_chips": "The money chips in which wagers are made.",
     "keypad": "The dealer's keypad.",
 }
-_LINES = {"banner": "the line that names the outcome", "profile": "paths count from this file's folder"}
+_LINES = {
+    "paytable": "a box round each panel",
+    "banner": "the line that names the outcome",
+    "profile": "paths count from this file's folder",
+}
 
 
 def _item(value: Any, depth: int, key: str) -> Any:

@@ -29,7 +29,7 @@ from rig.vision import geometry
 
 TROUBLE_ROUNDS, TROUBLE_SHARE = 2, 0.04
 """A part that a profile can do without is left out once it has cost so many rounds, and this share of them."""
-_OPTIONAL = ("banner", ".label", ".total", "meters.win", "meters.bet", "options.")
+_OPTIONAL = ("banner", ".label", ".total", "meters.win", "meters.bet", "options.", ".held")
 
 
 @lru_cache(maxsize=4)
@@ -93,7 +93,7 @@ def amended(settings: Settings, rounds: Sequence[Round], primer: Primer, stake: 
         seats[seat]["box"] = box
     told = [one for place in _message_boxes(settings, primer) for one in place.all_told(rounds, primer)]
     if phrases := learn_phrases(told, primer, settings.get("phrases", {}), stake):
-        settings["phrases"] = phrases
+        settings |= primer.with_phrases(phrases)
     return settings
 
 

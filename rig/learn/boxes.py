@@ -39,6 +39,11 @@ def clipped(box: Box, size: tuple[int, int]) -> Box:
     return between(left, top, min(right, size[0]), min(bottom, size[1]))
 
 
+def within(box: Box, bounds: Box) -> Box:
+    sides = np.array([edges(box), edges(bounds)])
+    return between(*sides[:, :2].max(axis=0), *sides[:, 2:].min(axis=0))
+
+
 def centre(box: Box) -> Array:
     return np.array([box[0] + box[2] / 2, box[1] + box[3] / 2])
 

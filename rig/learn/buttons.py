@@ -202,19 +202,26 @@ class ButtonStudy:
         across, down = boxes.gaps(one, other)
         return bool((down < 1.5 * height and across < 20 * height) or (across < 0 and down < 3 * height))
 
+    @staticmethod
+    def _is_sought(name: str, button: Button) -> bool:
+        """A chip says nothing of what the machine waits for, and an amount on one is not always read."""
+        if name == CHIP:
+            return button.moves and not any(FIGURE.search(target.text) for target in button.sightings.values())
+        return button.moves or not button.stays
+
     def settings(self) -> dict[str, dict[str, Any]]:
         """Words are looked for where they tell what the machine is waiting for, or where they move."""
         sought = {
             name: button
             for name, button in self.buttons.items()
-            if button.sightings and button.wordings and name != CHIP and (button.moves or not button.stays)
+            if button.sightings and all(button.wordings) and self._is_sought(name, button)
         }
         settings = {}
         for name, button in self.buttons.items():
             setting: dict[str, Any] = {}
             if button.channel is not None:
                 setting["channel"] = button.channel
-            if name in sought and all(button.wordings) and (box := self._search_box(name, sought)):
+            if name in sought and (box := self._search_box(name, sought)):
                 setting |= {"text": button.wordings, "box": box}
                 if len(button.wordings) == 1:
                     setting["text"] = button.wordings[0]

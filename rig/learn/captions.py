@@ -24,7 +24,8 @@ _KEY_HINT = re.compile(r"[(\[]\s*(space|spacebar|enter|return|esc|up|down|left|r
 SURE = 0.7
 """For the mean over a caption's characters."""
 _HALF_A_LETTER = 0.3
-"""In line heights, as are the next three."""
+"""In line heights, as are the next four."""
+_WIDE_SPACE = 1.0
 _LABEL_BESIDE, _LABEL_ABOVE = 7, 1.2
 _PLATE_REACH = 1.5
 _PLATE_EDGE, _EDGED_SHARE, _STRAIGHT_SHARE = 16, 0.75, 0.9
@@ -141,16 +142,36 @@ def _labelled(caption: Caption, captions: Sequence[Caption]) -> Caption:
     return replace(caption, figures=(replace(caption.figures[0], label=label),))
 
 
+def _follows_on(one: Caption, other: Caption) -> bool:
+    across, down = boxes.gaps(one.box, other.box) / max(one.box[3], other.box[3])
+    return bool(down < -0.5 and across < _WIDE_SPACE and (one.letters or other.letters))
+
+
+def joined(captions: Sequence[Caption]) -> list[Caption]:
+    """Returns them with each line whole. In a font with wide spaces, every word is found by itself."""
+    lines = []
+    for words in boxes.clusters(captions, _follows_on):
+        words.sort(key=lambda word: word.box[0])
+        figures = tuple(figure for word in words for figure in word.figures)
+        box, whole = boxes.around(word.box for word in words), " ".join(word.text for word in words)
+        lines.append(Caption(box, whole, figures, all(word.plated for word in words)))
+    return lines
+
+
 class CaptionFinder:
     """Most of a screen never changes, so a line that looks as it did before is not read again."""
 
     def __init__(self) -> None:
         self._read = Reuse(text.runs_of_words, gist=len, times=1, remembered=_LINES_REMEMBERED)
 
-    def find(self, screen: Image, cards: Sequence[tuple[int, int, int, int]]) -> list[Caption]:
+    def find(
+        self, screen: Image, cards: Sequence[tuple[int, int, int, int]], within: Box | None = None
+    ) -> list[Caption]:
         """Takes the boxes of the cards too. Only a ribbon's words are looked for on those."""
         captions = []
-        for line in text.detect_lines(screen):
+        left, top, _, _ = searched = within or (0, 0, screen.shape[1], screen.shape[0])
+        for x, y, width, height in text.detect_lines(crop(screen, searched)):
+            line = (left + x, top + y, width, height)
             for run in self._read(crop(screen, line)):
                 box = _span(line, run)
                 whole = "".join(symbol.text for symbol in run)

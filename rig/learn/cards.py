@@ -127,7 +127,7 @@ class WholeScreen:
         return ()
 
 
-def find_hands(screen: Image, card: tuple[int, int], recognizer: Recognizer) -> list[Hand]:
+def find_hands(screen: Image, card: tuple[int, int], recognizer: Recognizer, has_jokers: bool) -> list[Hand]:
     """Returns each group of cards, from left to right. A stack of backs is a group too."""
 
     def adjoin(one: Placed, other: Placed) -> bool:
@@ -135,10 +135,11 @@ def find_hands(screen: Image, card: tuple[int, int], recognizer: Recognizer) -> 
 
     height, width = screen.shape[:2]
     found = Survey(recognizer, screen, WholeScreen(Screen(size=(width, height), card=card))).cards
-    upright = [placed for placed in found if placed.whole and not placed.sideways and placed.card != JOKER]
+    upright = [placed for placed in found if placed.whole and not placed.sideways]
+    upright = [placed for placed in upright if has_jokers or placed.card != JOKER]
     hands = []
     for group in boxes.clusters([*upright, *(placed for placed in found if placed.card == BACK)], adjoin):
-        if any(placed.card == BACK or has_rank(placed.card) for placed in group):
+        if any(placed.card in (BACK, JOKER) or has_rank(placed.card) for placed in group):
             group.sort(key=lambda placed: float(placed.centre[0]))
             hands.append(Hand(tuple(placed.reading() for placed in group)))
     return sorted(hands, key=lambda hand: hand.box[0])

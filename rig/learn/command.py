@@ -155,7 +155,7 @@ def learn_from_run(run: Path, profile: Path | None, models: Path | None) -> tupl
         raise InputError(f"the run's screen is {start.profile.screen.size}, and the profile's is {loaded.screen.size}")
     before = toml.parse(profile)[0]
     primer = CABINET.kit(loaded).primer(before["rules"])
-    readers = Readers(loaded.screen.size, models, loaded.screen.card)
+    readers = Readers(primer, loaded.screen.size, models, loaded.screen.card)
     result = read_result(run)
     stake = max((round.bet for round in result.round_list if round.bet), default=None)
     after = amend.amended(before, amend.rounds_of(run, result, before, primer, readers), primer, stake)

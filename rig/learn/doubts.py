@@ -13,7 +13,12 @@ from rig.record.folder import decode, frame_bytes
 
 def missing_button(settings: Mapping[str, Any], recording: Recording) -> Question | None:
     """Returns a question if no round could be played with the draft's buttons."""
-    for name in (DEAL, *recording.primer.required_actions):
+    primer = recording.primer
+    needed = [DEAL, *primer.required_actions]
+    if primer.slots and "channel" not in settings["buttons"].get(DEAL, {}):
+        # A hold that shows nothing is never seen to work, and a run touches the card unless it is told otherwise.
+        needed = [name for name in needed if name not in primer.slots.marks]
+    for name in needed:
         if name not in settings["buttons"]:
             screen = recording.rounds()[-1].scenes[0].snapshot.screen
             return Question(f"No press was seen to {name}. Which button does?", screen, f"buttons.{name}")

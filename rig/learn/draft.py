@@ -1,5 +1,6 @@
 """Puts a profile together from a recording."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,19 +12,21 @@ import numpy as np
 from pydantic import ValidationError
 
 from rig.cabinet.buttons import CHIP
-from rig.cabinet.primer import Stage
+from rig.cabinet.primer import Findings, Stage
 from rig.cabinet.profile import IDLE_OPTIONS, CabinetProfile, Phase
 from rig.cabinet.still import fuse
 from rig.files import toml
-from rig.learn import boxes
+from rig.learn import boxes, slots
 from rig.learn.buttons import ButtonStudy
 from rig.learn.lamps import find_lamps
 from rig.learn.messages import find_message_box
 from rig.learn.meters import MeterStudy
 from rig.learn.money import Money, find_money, which_is_the_credits
+from rig.learn.paytables import find_paytable
 from rig.learn.questions import Question, Unanswered
 from rig.learn.recording import Recording, Round, Scene
 from rig.learn.roles import find_roles
+from rig.learn.signs import find_sign
 from rig.learn.totals import find_total
 from rig.learn.tracks import spread
 from rig.learn.zones import find_zones, resting
@@ -84,15 +87,22 @@ def _longest_pause(rounds: Sequence[Round]) -> float:
     """Returns the longest that the machine rested while it had more cards to lay."""
     pauses = [0.0]
     for round in rounds:
+        laid: Counter[tuple[str, str]] = Counter()
         for scene, following in pairwise(round.scenes):
-            if scene.stage is Stage.BUSY and following.ranks.total() > scene.ranks.total():
+            # Cards that come back from under a blinking ribbon are not new.
+            laid |= scene.ranks
+            if scene.stage is Stage.BUSY and following.ranks - laid:
                 pauses.append(following.snapshot.t - scene.snapshot.t)
     return max(pauses)
 
 
 def _still(settings: Settings, rounds: Sequence[Round]) -> float:
     """Where nothing else says that the machine is waiting, only a rest that outlasts its pauses does."""
-    signs = {*settings.get("options", {}), *(name for name, button in settings["buttons"].items() if "text" in button)}
+    worded = {name: button["text"] for name, button in settings["buttons"].items() if "text" in button and name != CHIP}
+    starters = [text for name, text in worded.items() if name in IDLE_OPTIONS]
+    # A draw that is worded as the deal is tells nothing.
+    telling = (name for name, text in worded.items() if name in IDLE_OPTIONS or text not in starters)
+    signs = {*settings.get("options", {}), *telling}
     if signs & IDLE_OPTIONS and signs - IDLE_OPTIONS:
         return BRISK
     return round(min(max(_longest_pause(rounds), BRISK) + PAUSE_MARGIN, LONGEST_STILL), 1)
@@ -116,6 +126,10 @@ class Drafter:
         return {name: meter for name, meter in meters.items() if meter and f"meters.{name}" not in self._left_out}
 
     def _zone_settings(self, clutter: Sequence[Box]) -> dict[str, Settings]:
+        readers = self._recording.readers
+        if self._primer.slots:
+            assert readers.card
+            return {self._primer.seats[0]: slots.find_zone(resting(self._rounds), readers.card, readers.size)}
         zones = find_zones(self._recording, self._rounds, clutter)
         for seat, zone in zones.items():
             if f"{seat}.total" not in self._left_out:
@@ -220,16 +234,26 @@ class Drafter:
             # The rig will never split here, so a card that lies apart, as a double's may, is no second hand.
             for zone in self._primer.zones_of(settings).values():
                 zone.pop("splits_into", None)
+        settings = self._primer.completed(settings, self._findings(zones))
         self._check(settings)
         return settings
+
+    def _findings(self, zones: dict[str, Settings]) -> Findings:
+        size, seat = self._recording.readers.size, self._primer.seats[-1]
+        sign = None
+        if self._primer.slots and f"{seat}.held" not in self._left_out:
+            sign = find_sign(self._rounds, zones[seat], len(self._primer.slots.marks), size)
+        paytable = find_paytable([scene.snapshot for scene in self._study.deciding], self._primer, size)
+        return Findings(self._meters.stake, sign, paytable)
 
     def draft(self, restless: Image | None) -> Draft:
         """`restless` is the lookout's mask, for a screen that is seen through a camera."""
         settings = self._layout(restless)
-        if clutter := self._clutter(settings):
+        if not self._primer.slots and (clutter := self._clutter(settings)):
             settings = self._layout(restless, clutter)
         settings = self._with_lamps(settings)
-        still = _still(settings, self._rounds)
+        # A hand in fixed places is plainly unfinished while a card is missing, however long the machine pauses.
+        still = _still(settings, () if self._primer.slots else self._rounds)
         settings["timing"] = {"still": still}
         if still > BRISK:
             settings["timing"]["still_watched"] = BRISK

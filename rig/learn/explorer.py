@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from rig.cabinet.buttons import CHIP, DEAL
 from rig.cabinet.primer import Stage
-from rig.learn import targets
+from rig.learn import slots, targets
 from rig.learn.buttons import RECENT_OPENINGS
 from rig.learn.captions import Caption
 from rig.learn.discs import discs
@@ -48,6 +49,8 @@ class Explorer:
     ) -> None:
         self._recording = recording
         self._primer = recording.primer
+        self._draw = self._primer.slots and self._primer.slots.draw
+        """The action whose button may also deal."""
         self._prober = prober
         self._channels = [targets.of_channel(channel) for channel in channels]
         self._may_deal, self._ask = may_deal, ask
@@ -120,15 +123,21 @@ class Explorer:
             if self.roles.target_of(action):
                 return known
             free.sort(key=self._ignored.__getitem__)
+            if action == self._draw:
+                free = [*(opening[-1].target for opening in self._recording.openings[-1:]), *free]
             if action in self._primer.required_actions:
                 return [*known, *free]
             # A channel that may be either answer to a question is told best by finding the other.
             return [*free, *known]
         if action in self._pointed_actions:
             return [self._pointed_actions[action]]
+        if self._primer.slots and action in self._primer.slots.marks:
+            return slots.markers(action, scene, self._primer.slots, self.roles.possible)
         found = targets.on_screen(scene.snapshot.captions, self._primer)
         free = [target for target in found if target not in self.roles.possible]
         likely = [target for target in found if target in known] + [target for target in free if target.named == action]
+        if action == self._draw:
+            likely += [target for target in free if target.named == DEAL]
         if likely or action not in self._primer.required_actions or self.roles.target_of(action):
             return likely
         return self._unknown_words(scene, free)
@@ -173,6 +182,11 @@ class Explorer:
             after = self._decide(scene, taken, answered)
             if after is None:
                 break
+            if taken[-1] == self._draw and after.stage is Stage.DECISION:
+                # Five new cards: the last were a result, or these are. Another draw may be a deal.
+                taken = []
+                if not self._may_deal(after):
+                    return after
             # After a split, one button may be needed twice on the same cards.
             is_split = any(len(hands) > 1 for hands in scene.table.values())
             answered = None
@@ -193,6 +207,8 @@ class Explorer:
 
     def _stand_if_offered(self, scene: Scene) -> Scene:
         """A table may be misread as finished, as when split hands lie close. A known button then still ends the round."""
+        if self._primer.slots:
+            return scene
         endings = [
             self.roles.target_of(action)
             for action in self._primer.required_actions
@@ -216,6 +232,7 @@ class Explorer:
             free = [target for target in self._channels if target not in self.roles.possible]
             return list(dict.fromkeys([*starters, *free, *self.roles.possible]))
         found = targets.on_screen(scene.snapshot.captions, self._primer)
+        draws = [target for target in found if target.named and target.named == self._draw]
         found = [target for target in found if target not in self.roles.possible or target.named in STARTING_ORDER]
         # A chip stays where it was, and its amount is not always read.
         found += [target for target in opening.usual if target.named == CHIP and target not in found]
@@ -224,6 +241,8 @@ class Explorer:
         ordered = [target for name in STARTING_ORDER for target in found if target.named == name]
         # Words with no plate are more often a prompt than a button.
         ordered.sort(key=lambda target: not target.plated and target.named not in (CHIP, DEAL))
+        if not any(target.named == DEAL for target in ordered):
+            ordered = [*(replace(target, named=DEAL) for target in draws), *ordered]
         pointed = [target for target, stage in self._pointed_starters if stage is scene.stage]
         elsewhere = [target for target, _ in self._pointed_starters if target not in pointed]
         return [*pointed, *ordered, *self._unknown_words(scene, found), *elsewhere, *self._last_resorts(scene)]

@@ -22,6 +22,9 @@ from rig.vision.aim import Aim
 
 ENOUGH_ROUNDS, MOST_ROUNDS = 10, 20
 """To draft from. Past the first number, the rig goes on only while something is still to be found."""
+ENOUGH_RESULTS = 7
+"""That a machine would announce. In draw poker, only a win is."""
+STAKES_FOR_A_PROOF = 6
 ROUNDS_AFTER_A_STALL = 3
 ROOM_FOR_A_ROUND = 60
 """In snapshots."""
@@ -32,7 +35,7 @@ class Gatherer:
     def __init__(self, machine: Machine, primer: Primer, limits: Limits, operator: Operator) -> None:
         """Raises EndOfVideo if a film ends before its screen is seen."""
         self._machine, self._operator = machine, operator
-        readers = Readers(machine.size, machine.models)
+        readers = Readers(primer, machine.size, machine.models)
         self._album = Album(readers)
         self.recording = Recording(primer, readers)
         self.purse = Purse(self.recording, limits.most_staked)
@@ -77,14 +80,16 @@ class Gatherer:
         """Whether a first draft would have all that is worth waiting for."""
         if len(rounds) >= MOST_ROUNDS or self.lookout.t > self.schedule.gathering_ends:
             return True
-        if not find_money(self.recording, rounds):
+        money = find_money(self.recording, rounds)
+        if money is None:
             return False
         untried: list[str] = []
         if self._explorer:
             untried = self._explorer.untried()
-        if self.lookout.t > self.schedule.search_ends:
+        if self.lookout.t > self.schedule.search_ends or (self._explorer and money.stakes_left < STAKES_FOR_A_PROOF):
             return set(untried).isdisjoint(self.recording.primer.required_actions)
-        return len(rounds) >= ENOUGH_ROUNDS and not untried
+        results_to_tell = sum(bool(self.recording.primer.truths(round.final.table)) for round in rounds)
+        return len(rounds) >= ENOUGH_ROUNDS and results_to_tell >= ENOUGH_RESULTS and not untried
 
     def _has_enough(self, rounds: Sequence[Round], wanted: int | None) -> bool:
         if self._album.room < ROOM_FOR_A_ROUND:

@@ -9,7 +9,7 @@ from rig.cabinet.buttons import CHIP
 from rig.cabinet.profile import IDLE_OPTIONS
 from rig.learn import boxes
 from rig.learn.buttons import ButtonStudy
-from rig.learn.recording import Scene
+from rig.pixels import Image
 from rig.schema.regions import Box, Lamp
 from rig.vision.lamps import crop, hexadecimal, read_lamp, sample
 
@@ -20,12 +20,11 @@ BET = "bet"
 """The lamp of a chip."""
 
 
-def _lamp(box: Box, useful: Sequence[Scene], useless: Sequence[Scene]) -> dict[str, Any] | None:
-    """Returns None unless it reads on every screen, and is never lit where it would be of no use."""
-    fields = [[crop(scene.snapshot.screen, box) for scene in scenes] for scenes in (useful, useless)]
+def lamp_between(box: Box, may_be_lit: Sequence[Image], never_lit: Sequence[Image]) -> dict[str, Any] | None:
+    """Takes crops of the box. Returns None unless a lamp reads in each of them, and is lit only where it may be."""
     for way, apart in APART.items():
-        unlit = np.median([sample(field, way) for field in fields[1]], axis=0)
-        others = [colour for field in fields[0] if np.linalg.norm((colour := sample(field, way)) - unlit) > apart]
+        unlit = np.median([sample(field, way) for field in never_lit], axis=0)
+        others = [colour for field in may_be_lit if np.linalg.norm((colour := sample(field, way)) - unlit) > apart]
         if not others:
             continue
         setting: dict[str, Any] = {
@@ -36,7 +35,7 @@ def _lamp(box: Box, useful: Sequence[Scene], useless: Sequence[Scene]) -> dict[s
         if way != "median":
             setting["sample"] = way
         lamp = Lamp.model_validate(setting)
-        when_useful, when_useless = ({read_lamp(field, lamp).lit for field in some} for some in fields)
+        when_useful, when_useless = ({read_lamp(field, lamp).lit for field in some} for some in (may_be_lit, never_lit))
         if None not in when_useful and when_useless == {False}:
             return setting
     return None
@@ -55,6 +54,7 @@ def find_lamps(study: ButtonStudy, size: tuple[int, int]) -> dict[str, dict[str,
             useful, useless = useless, useful
         # Ground takes more of this box than letters do.
         box = boxes.clipped(boxes.padded(button.box, 0.3 * button.box[3], 0), size)
-        if useful and useless and (lamp := _lamp(box, useful, useless)):
+        fields = ([crop(scene.snapshot.screen, box) for scene in scenes] for scenes in (useful, useless))
+        if useful and useless and (lamp := lamp_between(box, *fields)):
             lamps[name] = lamp
     return lamps

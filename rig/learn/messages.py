@@ -16,6 +16,7 @@ from rig.learn.anchors import SCREEN, Anchor, anchors
 from rig.learn.captions import Caption
 from rig.learn.phrases import Told, learn_phrases, told_truly
 from rig.learn.recording import Round, Scene
+from rig.learn.snapshots import Snapshot
 from rig.learn.tracks import spread
 from rig.pixels import brightest
 from rig.schema.regions import Box, Line, holds
@@ -80,15 +81,32 @@ class _Seen:
     round: Round
 
 
+def _share_showing(caption: Caption, screens: Sequence[Snapshot]) -> float:
+    """Of the screens that have these words in this place."""
+
+    def shows(screen: Snapshot) -> bool:
+        return any(one.letters == caption.letters and boxes.same_place(one.box, caption.box) for one in screen.lines)
+
+    return sum(map(shows, screens)) / max(len(screens), 1)
+
+
 def _result_words(rounds: Sequence[Round], primer: Primer) -> tuple[list[_Seen], list[Box]]:
     """Returns the words that come with results, and the boxes of the labels and buttons among them."""
     decisions = [round.first_decision.snapshot for round in rounds if round.first_decision]
-    times = Counter(letters for screen in decisions for letters in {caption.letters for caption in screen.captions})
+
+    def words_on(screen: Snapshot) -> list[Caption]:
+        """Each word of a hand's name is in the paytable too, so only a whole line can be told from a label."""
+        return screen.lines if primer.slots else screen.captions
+
+    times = Counter(letters for screen in decisions for letters in {caption.letters for caption in words_on(screen)})
     seen, obstacles = [], set()
     for round in rounds:
         for scene in _told_on(round):
-            for caption in scene.snapshot.captions:
+            for caption in words_on(scene.snapshot):
                 is_label = bool(caption.letters) and times[caption.letters] >= PERMANENT_SHARE * len(decisions)
+                if is_label and primer.pay_row_named(caption.text):
+                    # A banner names the same hands as the paytable does.
+                    is_label = _share_showing(caption, decisions) >= PERMANENT_SHARE
                 is_button = targets.button_named(caption, primer) and not primer.claims_named(caption.text)
                 if is_label or (is_button and caption.plated):
                     obstacles.add(caption.box)
@@ -139,7 +157,11 @@ def _places(seen: Sequence[_Seen], anchor: Anchor, primer: Primer) -> Iterator[t
         # An amount may have a line of its own, or stand apart on the same one.
         amounts = [box for one, box in near if any(figure.shows_money for figure in one.caption.figures)]
         level = [pair for pair in words if boxes.same_place(pair[1], seed)]
-        for group, more in ((words, amounts), (level, [])):
+        groups = [(words, amounts), (level, [])]
+        if primer.slots:
+            # A hand's name takes one line, and the next may be the HELD signs.
+            groups = groups[1:]
+        for group, more in groups:
             box = boxes.around([*(box for _, box in group), *more])
             yield _merit([one for one, _ in group], primer), box, float(np.median([box[3] for _, box in group]))
 
@@ -150,7 +172,8 @@ def _candidates(
     """Yields the boxes to try at each likely place, the widest first."""
     seen, obstacles = _result_words(rounds, primer)
     size = rounds[0].scenes[0].snapshot.screen.shape[1::-1]
-    for anchor in anchors(primer.seats[-1:], zones):
+    # A hand in fixed places has no label that moves with it.
+    for anchor in anchors(() if primer.slots else primer.seats[-1:], zones):
         places = sorted(set(_places(seen, anchor, primer)), reverse=True)
         for merit, core, height in places[: 2 * MOST_PLACES if anchor.seat is None else 1]:
             if merit < 0.3 * LEAST_TOLD:

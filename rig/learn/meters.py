@@ -198,14 +198,23 @@ class MeterStudy:
         return None
 
     def _label_stays(self, track: Track) -> bool:
-        screens = list(self._money.credit.figures)
-        return _share([any(c.words == track.label for c in screen.captions) for screen in screens]) >= MOST
+        """Through the deals or, on a machine that hides the meter in play, through the losses."""
+        losses = [round.results[-1].snapshot for round in self._money.losses if round.results]
+        return any(
+            _share([any(c.words == track.label for c in screen.captions) for screen in screens]) >= MOST
+            for screens in (list(self._money.credit.figures), losses)
+            if screens
+        )
 
     def _as_win_meter(self, track: Track, results: dict[Round, Snapshot]) -> dict[str, Any] | None:
         meter = self._meter(track, self._unit(track))
         in_credits = self._unit(track) / self._unit(self._money.credit)
         won = {round: change for round, change in self._money.changes.items() if change > 0 and round in results}
         shown = {round: snapshot.amount(meter["box"]) for round, snapshot in results.items()}
+        # A hand may pay just its stake.
+        won = won or {
+            round: change for round, change in self._money.changes.items() if not change and number(shown.get(round))
+        }
         after_losses = [shown[round] for round in self._money.losses if round in shown]
         # One that shows only the profit is left out, since the rules would have to say so.
         above_profit = [(number(shown[round]) or 0) * in_credits > change for round, change in won.items()]

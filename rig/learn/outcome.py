@@ -8,19 +8,13 @@ from rig.files import writer
 from rig.learn.draft import profile_of
 from rig.learn.learner import Learning
 from rig.schema.money import show
-from rig.schema.regions import BANNER, METERS
 from rig.schema.result import total
+from rig.stations import CABINET
 
 SUMMARY = "learning.json"
 _BOXES = "Boxes are [left, top, width, height], in the pixels of the straightened screen."
 _PROVED = f"Learnt by `rig learn`, and proved on fresh rounds. It may be edited.\n{_BOXES}"
 _UNPROVED = f"Learnt by `rig learn`, but NOT proved: see its questions.\n{_BOXES}"
-_OPTIONAL_REGIONS = {
-    "the bet meter": (f"{METERS}bet",),
-    "the win meter": (f"{METERS}win",),
-    "the hands' totals": (".total",),
-    "the messages": (BANNER, ".label"),
-}
 
 
 @dataclass(frozen=True)
@@ -39,8 +33,10 @@ class Learnt:
         """What a machine may show, and the profile lacks. A display that is nearly always wrong is not recognised."""
         if self.learning.settings is None:
             return []
+        rules = self.learning.settings["rules"]
+        parts = CABINET.kit_for(rules).primer(rules).optional_parts
         regions = profile_of(self.learning.settings).regions()
-        return [part for part, ends in _OPTIONAL_REGIONS.items() if not any(name.endswith(ends) for name in regions)]
+        return [part for part, ends in parts.items() if not any(name.endswith(ends) for name in regions)]
 
     def summary(self) -> dict[str, object]:
         learning = self.learning

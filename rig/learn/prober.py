@@ -56,7 +56,9 @@ class Prober:
 
     def press(self, target: Target, scene: Scene) -> Scene | None:
         """Returns the screen at which the machine next waits, or None if nothing came of the press."""
-        figures = [figure.box for figure in scene.snapshot.figures]
+        slots = self._recording.primer.slots
+        is_mark = slots is not None and target.named in slots.marks
+        figures = [] if is_mark else [figure.box for figure in scene.snapshot.figures]
         self.lookout.poll()
         self._recording.has_pressed = True
         # The screen says whether a press that the device could not confirm was made.
@@ -67,7 +69,7 @@ class Prober:
                 self._actuator.press([Pulse(target.channel, 0.0, PRESS)])
         if not self.lookout.await_change(RESPOND + self._latency, figures):
             return None
-        return self.settle(scene)
+        return self.settle(None if is_mark else scene)
 
 
 def _card_count(scene: Scene) -> int:

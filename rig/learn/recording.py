@@ -13,7 +13,7 @@ from rig.learn import boxes
 from rig.learn.snapshots import Readers, Snapshot
 from rig.learn.targets import Target
 from rig.pixels import Array
-from rig.schema.cards import has_rank
+from rig.schema.cards import JOKER, has_rank
 from rig.schema.regions import Box, Place
 
 ORNAMENT_SHARE, ORNAMENT_SCREENS = 0.9, 15
@@ -46,7 +46,9 @@ class Scene:
     def ranks(self) -> Counter[tuple[str, str]]:
         """Each with its seat."""
         faces = ((seat, card) for seat, hands in self.table.items() for hand in hands for card in hand.faces)
-        return Counter((seat, card[0]) for seat, card in faces if has_rank(card))
+        return Counter(
+            (seat, card if card == JOKER else card[0]) for seat, card in faces if has_rank(card) or card == JOKER
+        )
 
 
 @dataclass(eq=False)
@@ -91,7 +93,8 @@ class Round:
         final = self.final
         whole = [scene for scene in self.scenes if scene.ranks == final.ranks]
         if final.stage is not Stage.DECISION:
-            return whole
+            # A draw may bring the ranks that it took away.
+            return [scene for scene in whole if scene.stage is not Stage.DECISION]
         # After a surrender or a natural, the cards may look as they did at the decision.
         if self.next is None:
             return []
@@ -103,9 +106,12 @@ class Round:
         return [scene for scene in self.scenes if scene.stage is Stage.BARE]
 
 
-def _is_new_deal(round: Round, scene: Scene) -> bool:
-    if scene.stage not in _DEALT:
+def _is_new_deal(round: Round, scene: Scene, primer: Primer) -> bool:
+    is_a_draw = primer.slots is not None and scene.stage is Stage.OVER
+    if scene.stage not in _DEALT or is_a_draw:
         return False
+    if primer.slots and round.final.stage is Stage.OVER:
+        return True
     gone = round.final.ranks - scene.ranks
     come = scene.ranks - round.final.ranks
     was_cleared = round.scenes[-1].stage is Stage.BARE
@@ -160,7 +166,7 @@ class Recording:
         }
 
     def _table(self, hands: list[Hand], anchors: dict[str, Array]) -> Table:
-        if not anchors:
+        if len(anchors) < 2:
             return self.primer.seated(hands)[0]
         # A hand grows sideways, so seats that are one above the other are told apart by height alone.
         apart = np.ptp(list(anchors.values()), axis=0)
@@ -181,27 +187,31 @@ class Recording:
         ornaments = self._ornaments()
         screens = [[g for g in snapshot.groups if g.faces and _place_of(g) not in ornaments] for snapshot in snapshots]
         anchors = self._anchors(screens)
-        tables = [self._table(hands, anchors) for hands in screens]
-        return {
-            snapshot: Scene(snapshot, table, self.primer.stage(table))
-            for snapshot, table in zip(snapshots, tables, strict=True)
-        }
+        firsts = {stretch[0] for stretch in self.stretches if stretch}
+        scenes, earlier = {}, None
+        for snapshot, hands in zip(snapshots, screens, strict=True):
+            table = self._table(hands, anchors)
+            stage = self.primer.stage(table, None if snapshot in firsts else earlier)
+            scenes[snapshot] = Scene(snapshot, table, stage)
+            if stage in _DEALT:
+                earlier = table, stage
+        return scenes
 
     def rounds(self) -> list[Round]:
         scenes = self.scenes()
         found = []
         for stretch in self.stretches:
-            rounds = list(_cut(scenes[snapshot] for snapshot in stretch))
+            rounds = list(_cut((scenes[snapshot] for snapshot in stretch), self.primer))
             for round, following in pairwise(rounds):
                 round.next = following
             found += rounds
         return found
 
 
-def _cut(scenes: Iterator[Scene]) -> Iterator[Round]:
+def _cut(scenes: Iterator[Scene], primer: Primer) -> Iterator[Round]:
     round = None
     for scene in scenes:
-        if round and not _is_new_deal(round, scene):
+        if round and not _is_new_deal(round, scene, primer):
             round.scenes.append(scene)
         elif scene.stage in _DEALT:
             if round:

@@ -7,9 +7,10 @@ from decimal import Decimal
 
 from rig.cabinet.primer import Table
 from rig.learn.money import Money
-from rig.learn.recording import Recording, Round, Trial
+from rig.learn.recording import Recording, Round, Scene, Trial
+from rig.learn.slots import hand_in, marked_place
 from rig.learn.snapshots import Snapshot
-from rig.learn.targets import Target
+from rig.learn.targets import STARTING_ORDER, Target
 
 NEAR_ENOUGH = Decimal("0.2")
 """In bets. What a round cost tells two actions apart, even on a machine that pays a little short."""
@@ -51,17 +52,37 @@ def _explanations(trial: Trial, round: Round, recording: Recording, money: Money
     return fitting or actions
 
 
+def _explanations_in_slots(trial: Trial, scenes: Mapping[Snapshot, Scene], recording: Recording) -> frozenset[str]:
+    """A press that leaves the cards as they were has marked one."""
+    primer, before = recording.primer, scenes[trial.before]
+    assert primer.slots
+    actions = primer.actions_between(before.table, scenes[trial.after].table)
+    hand = hand_in(before)
+    if len(actions) == 1 or hand is None:
+        return actions
+    if trial.target.box:
+        return actions & {trial.target.named}
+    return frozenset({primer.slots.marks[marked_place(trial, hand, recording.readers.size)]})
+
+
 def find_roles(recording: Recording, rounds: Sequence[Round], money: Money | None) -> Roles:
     round_of = {scene.snapshot: round for round in rounds for scene in round.scenes}
+    scenes = recording.scenes()
     votes: defaultdict[Target, Counter[str]] = defaultdict(Counter)
     for trial in recording.trials:
-        if trial.before in round_of:
+        if recording.primer.slots:
+            votes[trial.target].update(_explanations_in_slots(trial, scenes, recording))
+        elif trial.before in round_of:
             votes[trial.target].update(_explanations(trial, round_of[trial.before], recording, money))
     possible = {}
-    for target, counts in votes.items():
+    for target, counts in sorted(votes.items(), key=lambda vote: -vote[1].total()):
         best = frozenset(action for action, count in counts.items() if count == max(counts.values()))
         # One press may be misjudged, as when the machine was about to move by itself.
-        if target.named and counts[target.named] >= max(counts.values(), default=0) - 1:
+        if (
+            target.named
+            and target.named not in STARTING_ORDER
+            and counts[target.named] >= max(counts.values(), default=0) - 1
+        ):
             best = frozenset({target.named})
         if best:
             possible[target] = best

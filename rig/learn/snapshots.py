@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rig.cabinet.primer import Hand
+from rig.cabinet.primer import Hand, Primer
 from rig.learn import boxes
-from rig.learn.captions import Caption, CaptionFinder, Figure
+from rig.learn.captions import Caption, CaptionFinder, Figure, joined
 from rig.learn.cards import card_size, find_hands
 from rig.pixels import Image
 from rig.schema.reading import TextReading
@@ -30,7 +30,10 @@ _SAME_SIZE = 0.05
 class Readers:
     """The networks, and the size of a card as far as it has been measured."""
 
-    def __init__(self, size: tuple[int, int], models: Path | None, card: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self, primer: Primer, size: tuple[int, int], models: Path | None, card: tuple[int, int] | None = None
+    ) -> None:
+        self.has_jokers = bool(primer.slots and primer.slots.has_jokers)
         self.size = size
         self.models = models
         self.card = card
@@ -85,7 +88,7 @@ class Snapshot:
             self._is_measured = True
             readers.measure_cards(self.screen)
         if readers.card and readers.card != self._surveyed_at:
-            self._groups = find_hands(self.screen, readers.card, readers.recognizer)
+            self._groups = find_hands(self.screen, readers.card, readers.recognizer, readers.has_jokers)
             self._surveyed_at = readers.card
         return self._groups
 
@@ -93,6 +96,14 @@ class Snapshot:
     def captions(self) -> list[Caption]:
         cards = [card.box for group in self.groups for card in group.cards]
         return self._readers.captions.find(self.screen, cards)
+
+    def captions_in(self, box: Box) -> list[Caption]:
+        """Searches one part by itself. The boxes are still the screen's."""
+        return joined(self._readers.captions.find(self.screen, (), boxes.clipped(box, self._readers.size)))
+
+    @cached_property
+    def lines(self) -> list[Caption]:
+        return joined(self.captions)
 
     @property
     def figures(self) -> list[Figure]:

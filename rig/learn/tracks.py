@@ -21,6 +21,7 @@ _MARGINS = ((1.6, 1.6), (0.9, 1.6), (0.3, 1.6), (0.9, 0.9), (0.3, 0.9), (0.9, 0.
 """To the left and the right, in line heights. The widest that reads is taken, since an amount may grow."""
 _CLEAR_OF_A_LABEL = 0.3
 """In line heights."""
+_ROOM_TO_MOVE = 1.3
 _SCREENS_TRIED = 14
 
 
@@ -95,6 +96,9 @@ def usual_box(places: Sequence[Box]) -> Box:
     left, _, right, _ = boxes.edges(boxes.around(places))
     middles = [boxes.centre(box)[1] for box in places]
     half = np.median([box[3] for box in places]) / 2
+    if np.ptp(middles) > half:
+        # A figure that the page moves is cut out of its box to be read, and needs ground on both sides for that.
+        half *= _ROOM_TO_MOVE
     return boxes.between(left, min(middles) - half, right, max(middles) + half)
 
 

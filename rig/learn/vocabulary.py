@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rig.cabinet.buttons import DEAL, NEW_ROUND, PLACE_BET
+from rig.cabinet.buttons import CHIP, DEAL, NEW_ROUND, PLACE_BET
 
 _FORBIDDEN = """
     cash cashout collect withdraw redeem ticket payout deposit buyin rebuy purchase shop store loan borrow funds money
@@ -27,6 +27,7 @@ _STARTERS = (
     (NEW_GAME, {"new", "game"}),
     (NEW_GAME, {"nuevo", "juego"}),
     (DEAL, {"deal"}),
+    *((CHIP, {"bet", word}) for word in ("one", "up")),
     *((NEW_ROUND, {word}) for word in ("again", "next", "new", "continue", "ok", "okay", "replay", "nueva", "nova")),
     *((DEAL, {word}) for word in ("play", "start", "go", "begin", "rebet", "redeal", "repeat")),
     *((DEAL, {word}) for word in ("repartir", "jugar", "jogar", "distribuer", "jouer", "geben", "spielen", "gioca")),
@@ -73,9 +74,9 @@ def starter_named(words: Sequence[str]) -> str | None:
 
 def _parted(word: str) -> tuple[str, ...]:
     """OCR may lose the space between two words."""
-    for first in ("new", "next", "play", "place", "go", "deal", "start"):
+    for first in ("new", "next", "play", "place", "go", "deal", "start", "bet"):
         rest = word.removeprefix(first)
-        if rest != word and rest in ("game", "hand", "round", "again", "bet", "cards"):
+        if rest != word and rest in ("game", "hand", "round", "again", "bet", "cards", "one", "up"):
             return first, rest
     return (word,)
 

@@ -41,8 +41,11 @@ def rounds_table(result: Result, notes: Sequence[ReviewNote]) -> bytes:
     for round in result.round_list:
         cards = " | ".join(map(" ".join, round.hands)), " ".join(round.dealer)
         remarks = "; ".join(round.reasons), "; ".join(said[round.round])
-        rows.append((round.round, round.name, round.verdict, round.bet, *cards, round.staked, round.returned, *remarks))
-    return _csv("round name verdict bet player dealer staked returned reasons notes", rows)
+        money = round.staked, round.returned
+        rows.append(
+            (round.round, round.name, round.verdict, round.bet, *cards, *money, *remarks, " ".join(round.dealt))
+        )
+    return _csv("round name verdict bet player dealer staked returned reasons notes dealt", rows)
 
 
 def ledger_table(result: Result) -> bytes:

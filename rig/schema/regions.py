@@ -71,6 +71,12 @@ class Lamp(Model):
     unlit: Colour | None = None
     sample: Literal["median", "darkest", "brightest"] = "median"
     text: str | None = Field(default=None, pattern=r"\w")
+    among_art: StrictBool = False
+    """Its text is searched for in the box, and whatever else is there counts for nothing."""
+
+    @model_serializer(mode="wrap")
+    def _as_stored(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return without_unused(serialize(self), "among_art")
 
     @model_validator(mode="after")
     def _one_way(self) -> "Lamp":
@@ -78,6 +84,8 @@ class Lamp(Model):
         by_text = self.text is not None
         if by_colour == by_text:
             raise InputError("give either both `lit` and `unlit` colours, or the `text` that shows when it is on")
+        if self.among_art and not by_text:
+            raise InputError("`among_art` says how to look for a `text`, and there is none")
         if self.lit and self.lit.lower() == (self.unlit or "").lower():
             raise InputError("`lit` and `unlit` are the same colour")
         return self

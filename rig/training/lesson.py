@@ -9,8 +9,8 @@ import cv2
 
 from rig.cabinet.files import taught_beside
 from rig.errors import InputError
-from rig.games.blackjack.files import load_profile
 from rig.schema.cards import DECK
+from rig.stations import CABINET
 from rig.training.teach import MOST_SCREENS, Pile, screens, sheet, sort_into_piles
 from rig.vision.indices import Recognizer
 from rig.vision.taught import Taught, check_teachable, load_taught
@@ -36,7 +36,7 @@ def teach_deck(request: LessonRequest) -> StoredDeck | None:
 
     Raises InputError if the profile cannot be taught, or if the deck would be empty.
     """
-    profile = load_profile(request.profile_file)
+    profile = CABINET.load_profile(request.profile_file)
     check_teachable(profile)
     path = Path(profile.taught or taught_beside(request.profile_file))
     deck = Taught()

@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from rig.cabinet.profile import CabinetProfile
 from rig.errors import InputError
 from rig.files.pictures import pictures_among, read_picture
-from rig.games.blackjack.profile import Profile
 from rig.pixels import Image
 from rig.record.folder import JOURNAL, decode, frame_bytes
 from rig.schema.journal import Look
@@ -34,7 +34,7 @@ class Pile:
     seen: int = 0
 
 
-def screens(source: Path, profile: Profile) -> Iterator[Image]:
+def screens(source: Path, profile: CabinetProfile) -> Iterator[Image]:
     """From a run folder, a folder of pictures, or a picture."""
     size = profile.screen.size
     if (source / JOURNAL).is_file():
@@ -51,7 +51,9 @@ def screens(source: Path, profile: Profile) -> Iterator[Image]:
         yield geometry.rectify(frame, corners, size)
 
 
-def sort_into_piles(views: Iterable[Image], profile: Profile, known: Taught, recognizer: Recognizer) -> list[Pile]:
+def sort_into_piles(
+    views: Iterable[Image], profile: CabinetProfile, known: Taught, recognizer: Recognizer
+) -> list[Pile]:
     """Cards that are already taught are left out."""
     piles: list[Pile] = []
     size = np.array(profile.screen.card)

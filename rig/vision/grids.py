@@ -11,8 +11,9 @@ from rig.vision import text
 from rig.vision.lamps import crop
 
 ReadFigure = Callable[[Image], TextReading]
-_LEADERS = ".·…_|:•。 "
+_LEADERS = ".·…_|:•。[] "
 """What joins a name to its figures, or rules the cells off."""
+_LETTERS_OF_A_NAME = 4
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,21 @@ class _Cell:
         return not any(map(str.isalpha, self.text))
 
 
+def _without_overlaps(lines: Sequence[Box]) -> list[Box]:
+    """A letter that two pieces of one line share would be read twice."""
+    whole: list[Box] = []
+    for line in sorted(lines):
+        left, top, width, height = line
+        for place, (x, y, w, h) in enumerate(whole):
+            if left < x + w and abs(top + height / 2 - y - h / 2) < min(height, h) / 3:
+                start = min(top, y)
+                whole[place] = x, start, max(w, left + width - x), max(top + height, y + h) - start
+                break
+        else:
+            whole.append(line)
+    return whole
+
+
 def _cells_in(field: Image, line: Box) -> Iterator[_Cell]:
     left, top, _, height = line
     for run in text.runs_of_words(crop(field, line)):
@@ -34,7 +50,11 @@ def _cells_in(field: Image, line: Box) -> Iterator[_Cell]:
         if not marks:
             continue
         words = "".join(symbol.text for symbol in run).strip(_LEADERS)
-        if any(symbol.chance < text.needed(symbol.text[-1]) for symbol in marks if symbol.text[-1].isalnum()):
+        # Whoever reads the table knows which names to expect, but not which figures.
+        is_name = sum(map(str.isalpha, words)) >= _LETTERS_OF_A_NAME
+        if not is_name and any(
+            symbol.chance < text.needed(symbol.text[-1]) for symbol in marks if symbol.text[-1].isalnum()
+        ):
             words = UNREAD_CELL
         yield _Cell(words, left + marks[0].x - height / 3, left + marks[-1].x + height / 3, top + height / 2)
 
@@ -81,7 +101,7 @@ def read_grid(field: Image, read_figure: ReadFigure) -> TextReading:
     if not lines:
         return TextReading(text="", confidence=1.0)
     height = median(line[3] for line in lines)
-    rows = _in_rows([cell for line in lines for cell in _cells_in(field, line)], height)
+    rows = _in_rows([cell for line in _without_overlaps(lines) for cell in _cells_in(field, line)], height)
     columns = _columns_of_figures(rows)
     whole = [_completed(field, row, columns, height, read_figure) for row in rows]
     cells = [cell.text for row in whole for cell in row]

@@ -53,6 +53,15 @@ def close_up(field: Image) -> Image:
     return field[max(rows[0] - margin, 0) : rows[-1] + 1 + margin]
 
 
+def clear_of_edges(field: Image) -> Image:
+    """Returns the rows that lie between whatever reaches in from above and from below, such as the end of a card."""
+    off_ground = brightest(cv2.absdiff(field, np.full_like(field, np.median(field, axis=(0, 1)))))
+    bare = np.flatnonzero(off_ground.max(axis=1) < _FAINTEST_STROKE / 2)
+    if len(bare) < 2:
+        return field
+    return field[bare[0] : bare[-1] + 1]
+
+
 def inside_frame(field: Image) -> Image:
     """Returns the field less any side of a frame: a thin line in its outer third that runs from top to bottom."""
     off_ground = brightest(np.abs(field - np.median(field, axis=(0, 1))).astype(np.uint8))

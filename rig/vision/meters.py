@@ -29,6 +29,8 @@ OCR_ERRS = 0.03
 """The weight that is left to a text which OCR did not read."""
 _ESSENTIAL = "".join(symbol for symbol in contract.METER_ALPHABET if symbol not in CURRENCIES + ",")
 _UNSEPARATED = _ESSENTIAL.replace(".", "")
+_LOOSE_BOX, _LOWEST_LINE = 0.6, 12
+"""A box is loose if its line takes less than this share of its height. A line has at least so many pixels."""
 _NARROWEST, _WIDEST = 16, 1024
 
 
@@ -127,17 +129,24 @@ class MeterReader:
     def read(self, field: Image, second_reader: Callable[[Image], Opinion] = opinion_of) -> TextReading:
         """Takes the crop of a field, and returns its amount or total as it is shown, without any words."""
         reading = self._read(field, second_reader)
-        if not reading.nearest:
+        if reading.text is not None:
             return reading
         # The rounded end of a frame that shrinks with its amount looks like a bracket.
         inside = lines.inside_frame(field)
-        if inside.shape == field.shape:
-            return reading
-        unframed = self._read(inside, second_reader)
-        # A second try is also a second chance to err, so it must do better than the first had to.
-        if unframed.text == reading.nearest.strip("()") and unframed.confidence >= BEYOND_DOUBT:
-            return unframed
+        if reading.nearest and inside.shape != field.shape:
+            unframed = self._read_again(inside, second_reader)
+            if unframed and unframed.text == reading.nearest.strip("()"):
+                return unframed
+        # A box is tall where the page moves its meter up and down, and other things may then reach into it.
+        line = lines.close_up(lines.clear_of_edges(field))
+        if _LOWEST_LINE <= len(line) < _LOOSE_BOX * len(field):
+            return self._read_again(line, second_reader) or reading
         return reading
+
+    def _read_again(self, part: Image, second_reader: Callable[[Image], Opinion]) -> TextReading | None:
+        """A second try is also a second chance to err, so it must do better than the first had to."""
+        reading = self._read(part, second_reader)
+        return reading if reading.text and reading.confidence >= BEYOND_DOUBT else None
 
     def _read(self, field: Image, second_reader: Callable[[Image], Opinion]) -> TextReading:
         if lines.is_featureless(field):

@@ -39,7 +39,7 @@ from rig.vision.reuse import LastAnswer, Reuse
 from rig.vision.screen_image import ScreenImage
 from rig.vision.second_reader import opinion_of
 from rig.vision.taught import Taught, load_taught
-from rig.vision.text import read_message
+from rig.vision.text import read_message, search_words
 from rig.vision.zones import Survey
 
 GLARE_LEVEL, GLARE_SHARE = 225, 0.2
@@ -123,6 +123,8 @@ class ScreenReader:
             read = partial(read_grid, read_figure=self._meters.read)
         elif isinstance(region, Words):
             read = partial(read_message, only=region.line)
+        elif isinstance(region, LampRegion) and region.lamp.among_art:
+            read = search_words
         return Reuse(read, lambda reading: reading.text, times=FRAMES_NEEDED)
 
     def _upright(self, frame: Image, corners: Array | None) -> bool:

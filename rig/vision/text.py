@@ -207,6 +207,12 @@ def detect_lines(area: Image) -> list[tuple[int, int, int, int]]:
     return boxes
 
 
+def search_words(area: Image) -> TextReading:
+    """Returns whatever words are found among other things. It never abstains, so words that are hidden go unnoticed."""
+    runs = [run for x, y, w, h in detect_lines(area) for run in runs_of_words(area[y : y + h, x : x + w])]
+    return TextReading(text=" ".join("".join(symbol.text for symbol in run) for run in runs), confidence=1.0)
+
+
 @cache
 def _page_engine() -> Any:
     from rapidocr import RapidOCR

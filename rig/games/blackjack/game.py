@@ -130,9 +130,9 @@ class Blackjack:
             return bet * bets + hands.insurance_stake(rules, bet)
         return bet * bets
 
-    def telling_bets(self, step: Decimal) -> list[Decimal]:
+    def telling_bets(self, step: Decimal | None) -> list[Decimal]:
         cap = self.profile.rules.double_cap
-        if cap is None:
+        if cap is None or step is None:
             return []
         at_cap = cap / 2 // step * step
         return [at_cap, at_cap + step]

@@ -4,12 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from rig.cabinet.primer import Hand, Stage, Table
+from rig.cabinet.primer import Findings, Hand, Stage, Table
 from rig.games.blackjack import hands, vocabulary
 from rig.games.blackjack.profile import DEALER
 from rig.games.blackjack.settings import Rules
 from rig.schema.cards import has_rank
 from rig.schema.money import CENT
+from rig.schema.regions import BANNER, METERS
 from rig.schema.result import RoundResult
 
 PLAYER = "hands[1]"
@@ -65,6 +66,13 @@ def _wins_on_points(player: Cards, dealer: Cards) -> bool:
 
 class BlackjackPrimer:
     seats = (DEALER, PLAYER)
+    slots = None
+    optional_parts: Mapping[str, tuple[str, ...]] = {
+        "the bet meter": (f"{METERS}bet",),
+        "the win meter": (f"{METERS}win",),
+        "the hands' totals": (".total",),
+        "the messages": (BANNER, ".label"),
+    }
     longest_hand = 8
     required_actions = ("hit", "stand")
     staking_actions = frozenset({"double", "split", "insure"})
@@ -81,6 +89,9 @@ class BlackjackPrimer:
         if rules.has_text:
             self.credit_value = CENT
 
+    def pay_row_named(self, line: str) -> None:
+        """It has no paytable."""
+
     def seated(self, found: Sequence[Hand]) -> tuple[Table, bool]:
         """While the player decides, the dealer shows one card. Otherwise the dealer is taken to be at the top."""
         if len(found) < 2:
@@ -92,7 +103,7 @@ class BlackjackPrimer:
             dealer = lone[0]
         return {DEALER: [dealer], PLAYER: [hand for hand in found if hand is not dealer]}, sure
 
-    def stage(self, table: Table) -> Stage:
+    def stage(self, table: Table, earlier: tuple[Table, Stage] | None = None) -> Stage:
         dealer, players = _dealers(table), _players(table)
         if not dealer and not players:
             return Stage.BARE
@@ -227,3 +238,9 @@ class BlackjackPrimer:
 
     def zones_of(self, settings: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
         return {DEALER: settings["dealer"], PLAYER: settings["hands"][0]}
+
+    def with_phrases(self, phrases: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+        return {"phrases": phrases}
+
+    def completed(self, settings: Mapping[str, Any], found: Findings) -> dict[str, Any]:
+        return dict(settings)

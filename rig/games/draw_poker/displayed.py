@@ -20,6 +20,7 @@ Names = tuple[tuple[str, str], ...]
 LONGEST_NAME = 8
 """In words."""
 _FIGURE = re.compile(r"\d{1,3}(?:[,. ]?\d{3})*")
+_PAY = rf"[$€£xX×]? ?(?P<figure>{_FIGURE.pattern}|\d+) ?(?:[xX×]|(?i:coins?|credits?))?"
 _HEADING = re.compile(r"bet|coin|credit|hand|pay|wager", re.IGNORECASE)
 _IN_EVERY_GAME = {
     Kind.ROYAL_FLUSH,
@@ -38,13 +39,13 @@ def _letters(words: str) -> str:
     return re.sub(r"\W", "", words).casefold()
 
 
-def _named(words: str, names: Names) -> Combination | None:
+def _named(words: str, names: Names, exactly: bool = False) -> Combination | None:
     usual = next((usual for own, usual in names if _letters(own) == _letters(words)), words)
-    return combination_named(usual, may_be_misread=True)
+    return combination_named(usual, may_be_misread=not exactly)
 
 
 @lru_cache(maxsize=1024)
-def _named_within(message: str, names: Names) -> Combination | None:
+def hand_named_within(message: str, names: Names = ()) -> Combination | None:
     words = message.split()
     for length in range(min(len(words), LONGEST_NAME), 0, -1):
         for start in range(len(words) - length + 1):
@@ -57,7 +58,25 @@ def _named_within(message: str, names: Names) -> Combination | None:
 
 def hand_named_in(message: str, profile: Profile) -> Combination | None:
     """Returns the combination that the longest run of a message's words names."""
-    return _named_within(message, tuple(profile.names.items()))
+    return hand_named_within(message, tuple(profile.names.items()))
+
+
+def _parted(cell: str, names: Names) -> list[str]:
+    """A pay may follow its name closely, or have a sign beside it.
+
+    >>> _parted("Full House: 9x", ()), _parted("$250", ()), _parted("4 Aces w/ 2, 3, 4", ())
+    (['Full House', '9'], ['250'], ['4 Aces w/ 2, 3, 4'])
+    """
+    if pay := re.fullmatch(_PAY, cell):
+        return [pay["figure"]]
+    found = re.fullmatch(rf"(?P<name>.*[^\W\d].*?)[\s.:=–-]+{_PAY}", cell)
+    if found and not _named(cell, names, exactly=True) and _named(found["name"], names):
+        return [found["name"].rstrip(" .:=–-"), found["figure"]]
+    return [cell]
+
+
+def row_named(line: str) -> Combination | None:
+    return _named(_parted(line, ())[0], ())
 
 
 def _is_figure(cell: str) -> bool:
@@ -71,7 +90,8 @@ def _figures_at_the_end(cells: Sequence[str]) -> int:
 @lru_cache(maxsize=64)
 def _rows_in(panel: str, names: Names) -> tuple[tuple[Combination | str, Pays], ...]:
     """Returns each row's combination, or its words if they name none, with its figures. Headings are left out."""
-    lines = [cells for line in panel.splitlines() if _figures_at_the_end(cells := line.split("\t"))]
+    parted = ([part for cell in line.split("\t") for part in _parted(cell, names)] for line in panel.splitlines())
+    lines = [cells for cells in parted if _figures_at_the_end(cells)]
     if not lines:
         return ()
     columns = mode(map(_figures_at_the_end, lines))

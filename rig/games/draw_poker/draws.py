@@ -120,11 +120,21 @@ class DrawCheck:
             return shown, True
         return shown, False
 
+    def _check_holds_by_presses(self) -> None:
+        """With no signs to go by, a draw can pass but cannot fail: a press may be lost, or the machine hold by itself."""
+        evidence, last = self._evidence, self._last_decision
+        pressed = toggled(frozenset(), (press.button for scene in evidence.round.scenes for press in scene.presses))
+        if evidence.has_every_press and self.kept == pressed:
+            return
+        if last.has_old_signs and self.kept in (last.signs, frozenset()):
+            return
+        self._notes.doubt("no HELD signs were read that would say why these cards stayed", setting=f"{HAND}.held")
+
     def _check_holds(self) -> None:
         evidence = self._evidence
         held, is_certain = self._holds_at_the_draw()
         if held is None:
-            self._notes.doubt("a HELD sign was not read", setting=f"{HAND}.held")
+            self._check_holds_by_presses()
             return
         views = self._last_decision, evidence.result
         topic = RESTORE if any(scene.outage for scene in evidence.drawing) else HOLD

@@ -66,7 +66,7 @@ class DrawPoker:
     def most_staked(self, bet: Decimal) -> Decimal:
         return bet
 
-    def telling_bets(self, step: Decimal) -> list[Decimal]:
+    def telling_bets(self, step: Decimal | None) -> list[Decimal]:
         """One in each column."""
-        columns = len(self.profile.rules.declared) or USUAL_COINS
+        columns = len(self.profile.rules.declared) or (USUAL_COINS if step else 0)
         return [coins * self.profile.denomination for coins in range(1, columns + 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from rig.cabinet import scripts
 from rig.cabinet.kit import BenchAbilities
@@ -13,6 +13,7 @@ from rig.files import toml
 from rig.games.draw_poker import report
 from rig.games.draw_poker.files import load_rules
 from rig.games.draw_poker.game import DrawPoker
+from rig.games.draw_poker.primer import DrawPokerPrimer
 from rig.games.draw_poker.profile import Profile
 from rig.games.draw_poker.script import Script, ScriptedRound, check_round
 from rig.games.draw_poker.settings import BUILT_IN, GAME, Rules
@@ -58,10 +59,8 @@ class DrawPokerKit:
         toml.validate(Rules, dict(rules), path, text)
         return {key: value for key, value in rules.items() if key != "format"}
 
-    def primer(self, rules: Mapping[str, Any]) -> NoReturn:
-        raise InputError(
-            "`rig learn` cannot learn draw poker; write the machine's profile, as docs/draw-poker.md shows"
-        )
+    def primer(self, rules: Mapping[str, Any]) -> DrawPokerPrimer:
+        return DrawPokerPrimer(Rules.model_validate(rules))
 
     def section(self, profile: Profile, result: Result) -> Section:
         return report.section(profile, result)

@@ -47,7 +47,7 @@ _PLAIN_NAMES = {
         *(f"royal{flush}{by}{wild}" for flush in ("", "flush") for by in ("with", "w") for wild in _WILD),
     ],
     Kind.FIVE_OF_A_KIND: ["fiveofakind", "5ofakind"],
-    Kind.STRAIGHT_FLUSH: ["straightflush"],
+    Kind.STRAIGHT_FLUSH: ["straightflush", "strflush", "stflush", "strtflush"],
     Kind.FOUR_OF_A_KIND: ["fourofakind", "4ofakind", "fourkind", "4kind", "quads"],
     Kind.FULL_HOUSE: ["fullhouse"],
     Kind.FLUSH: ["flush"],

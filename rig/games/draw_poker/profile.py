@@ -17,23 +17,28 @@ from rig.schema.regions import Box, CardRow, Lamp, LampRegion, Place, Region, Si
 
 HAND = "hand"
 HELD_SIGNS = tuple(f"held[{place + 1}]" for place in PLACES)
-Option = Literal["bet", "deal", "draw"]
+Option = Literal["bet", "deal", "draw", "new_round", "place_bet"]
 
 
 class HandZone(Model):
     box: Box
     """Round the five cards, with the same margin at each end."""
     pitch: Side
-    held: Lamp
-    """The first card's sign. Each other card's is one pitch further."""
+    held: Lamp | None = None
+    """The first card's sign. Each other card's is one pitch further. With none, the rig goes by its own presses."""
 
     def middle_of(self, place: int) -> Place:
         left, top, width, height = self.box
         return left + width // 2 + (place - HAND_SIZE // 2) * self.pitch, top + height // 2
 
-    def sign_of(self, place: int) -> Lamp:
+    def signs(self) -> dict[str, Lamp]:
+        if self.held is None:
+            return {}
         left, top, width, height = self.held.box
-        return self.held.model_copy(update={"box": (left + place * self.pitch, top, width, height)})
+        return {
+            name: self.held.model_copy(update={"box": (left + place * self.pitch, top, width, height)})
+            for place, name in enumerate(HELD_SIGNS)
+        }
 
     @model_validator(mode="after")
     def _holds_five_cards(self) -> "HandZone":
@@ -70,8 +75,8 @@ class Profile(CabinetProfile):
     def regions(self) -> dict[str, Region]:
         regions = super().regions()
         regions[HAND] = CardRow(self.hand.box, pitch=self.hand.pitch, slots=HAND_SIZE)
-        for place, name in enumerate(HELD_SIGNS):
-            regions[name] = LampRegion(self.hand.sign_of(place))
+        for name, sign in self.hand.signs().items():
+            regions[name] = LampRegion(sign)
         for name, box in self.panels.items():
             regions[name] = Words(box, is_grid=True)
         return regions

@@ -48,13 +48,16 @@ class Tactic:
             paytable = _seeking(paytable, self._wanted)
         return odds_of(paytable).holds_by_worth(view.cards)[0][0]
 
+    def _held(self, view: View) -> Held:
+        if view.held is None:
+            return frozenset(place for place in PLACES if self._presses[HOLD_BUTTONS[place]] % 2)
+        return view.held
+
     def choose(self, view: View) -> str:
         """Each button is pressed at most once, so that crossed wires or a stuck sign cannot keep the rig going round."""
         if self._goal is None:
             self._goal = self._best_hold(view)
-        held = view.held
-        if held is None:
-            held = frozenset(place for place in PLACES if self._presses[HOLD_BUTTONS[place]] % 2)
+        held = self._held(view)
         for place in sorted(held ^ self._goal):
             if not self._presses[HOLD_BUTTONS[place]]:
                 self._is_letting_go = place in held
@@ -71,7 +74,9 @@ class Tactic:
         return False
 
     def may_not_show(self, view: View, action: str) -> bool:
-        return action == DRAW and view.held == frozenset(PLACES) and not view.shows_phase
+        if action == DRAW:
+            return self._held(view) == frozenset(PLACES) and not view.shows_phase
+        return view.signs is None or (view.has_old_signs and view.signs == {HOLD_BUTTONS.index(action)})
 
     def may_be_refused(self, action: str) -> bool:
         """Some machines let no hold be undone."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
-from rig.cabinet.buttons import DEAL
+from rig.cabinet.buttons import DEAL, STARTERS
 from rig.cabinet.still import Phase, Still
 from rig.games.draw_poker.combinations import HAND_SIZE
 from rig.games.draw_poker.displayed import Displayed, displayed_in
 from rig.games.draw_poker.profile import HAND, HELD_SIGNS, Profile
-from rig.games.draw_poker.steps import DRAW, PLACES, Held
+from rig.games.draw_poker.steps import DRAW, HOLD_BUTTONS, PLACES, Held
 from rig.schema.cards import BACK, UNREAD
 
 
@@ -23,6 +23,8 @@ class View:
     """Whether a lamp or a button gives the phase. If not, it rests on the screens before."""
     credit_at_rest: Decimal | None = None
     """The most that the credits have been since the last result, until a deal has been seen to take its bet."""
+    has_old_signs: bool = False
+    """The signs are as the last round left them, and no hold has been pressed since. They may mean nothing."""
 
     @property
     def places(self) -> tuple[str, ...]:
@@ -40,7 +42,12 @@ class View:
 
     @property
     def held(self) -> Held | None:
-        """None if a sign was not read."""
+        """None if the signs do not say."""
+        return None if self.has_old_signs else self.signs
+
+    @property
+    def signs(self) -> Held | None:
+        """Those that are lit, or None if one was not read."""
         signs = [self.still.lamps.get(name) for name in HELD_SIGNS]
         if None in signs:
             return None
@@ -56,7 +63,8 @@ class View:
 
     @property
     def readable(self) -> bool:
-        return self.phase is not Phase.DECISION or (self.in_full_view and self.held is not None)
+        signs_are_read = self.signs is not None or self.profile.hand.held is None
+        return self.phase is not Phase.DECISION or (self.in_full_view and signs_are_read)
 
     @property
     def fresh_deal(self) -> bool:
@@ -91,6 +99,8 @@ def _phase_by_signs(still: Still, profile: Profile) -> Phase | None:
     shown = {DEAL, DRAW} & still.controls.keys()
     if shown == {DRAW}:
         return Phase.DECISION
+    if not shown and still.controls.keys() & STARTERS:
+        return Phase.IDLE
     if shown == {DEAL} and DRAW in profile.controls():
         return Phase.IDLE
     return None
@@ -128,12 +138,27 @@ def _was_drawn(earlier: View, view: View, pressed: Sequence[str]) -> bool:
     changed = changed_places(earlier, view)
     if len(changed) == HAND_SIZE and DRAW not in pressed and _credit_moved(earlier.still.credit, view) < 0:
         return False
-    holds_all = earlier.held == frozenset(PLACES)
+    holds_all = earlier.held in (None, frozenset(PLACES))
     return bool(changed) or (holds_all and DRAW in pressed) or _credit_moved(earlier.still.credit, view) > 0
 
 
+def _has_old_signs(earlier: View, view: View, pressed: Sequence[str]) -> bool:
+    if view.phase is not Phase.DECISION or not view.signs or view.signs != earlier.signs:
+        return False
+    if earlier.phase is Phase.IDLE:
+        return True
+    return earlier.has_old_signs and not any(button in HOLD_BUTTONS for button in pressed)
+
+
 def following(earlier: View | None, view: View, pressed: Sequence[str]) -> View:
-    """Returns the view with its phase settled by the last one at which the machine waited."""
+    """Returns the view as it is to be understood after the last one at which the machine waited."""
+    view = _with_phase(earlier, view, pressed)
+    if earlier and _has_old_signs(earlier, view, pressed):
+        return replace(view, has_old_signs=True)
+    return view
+
+
+def _with_phase(earlier: View | None, view: View, pressed: Sequence[str]) -> View:
     if view.shows_phase:
         return view
     if earlier is None:

@@ -55,7 +55,7 @@ function channelRow(channel, home, redraw) {
     redraw();
   };
   const shown = /^bet_(up|down)/.exec(name)?.[0] ?? name;
-  const names = [...new Set([...home.options.filter((option) => option !== "bet"), ...OTHERS, shown].filter(Boolean))];
+  const names = [...new Set([...home.buttons, ...OTHERS, shown].filter(Boolean))];
   return h("tr", {},
     h("td", {}, button(`Press ${channel}`, () => press(channel), { disabled: NEVER_TRIED.includes(name) })),
     h("td", {}, select([["", "not used"], ...names.map((key) => [key, spaced(key)])], shown, rename, { "aria-label": `Channel ${channel}` }),
@@ -87,7 +87,7 @@ function onScreen(home) {
       removal(name, draw));
   };
   const draw = () => {
-    const absent = [...home.options, "chip"].filter((name) => name !== "bet" && !(name in named()));
+    const absent = [...home.buttons, "chip"].filter((name) => !(name in named()));
     const choice = select(absent.map((name) => [name, spaced(name)]), absent[0], () => {});
     const add = () => ((named()[choice.value] = {}), remember(), draw());
     return put(node, Object.keys(named()).map(line), absent.length > 0 && row(field("Another button", choice), button("Add", add)));

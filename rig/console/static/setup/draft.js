@@ -60,6 +60,9 @@ export async function open(what) {
   location.hash = address("camera", (await post("setups", what)).key);
 }
 
+export const POKER = "draw-poker";
+export const isPoker = () => draft.profile.rules?.base === POKER;
+
 /** The straightened picture's size, once there is a layout. */
 export const laidOut = () => (draft.profile.screen ?? draft.profile.table)?.size;
 

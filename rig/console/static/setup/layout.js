@@ -2,13 +2,15 @@ import { get, poll, post } from "../api.js";
 import { button, field, h, input, panel, put, row, select, soft, split, whenChanged } from "../dom.js";
 import { remote } from "./buttons.js";
 import { way } from "./controls.js";
-import { draft, laidOut, needCamera, remember } from "./draft.js";
+import { draft, isPoker, laidOut, needCamera, remember } from "./draft.js";
 import { Editor } from "./editor.js";
+import { pokerModel } from "./poker.js";
 import { cabinetModel } from "./regions.js";
 import { dealer, tableModel } from "./table.js";
 
 const ADVICE = {
   cabinet: "Play about eight rounds, with a win, a loss, a dealer's bust and a split among them. Pause a second at each screen.",
+  poker: "Learn finds the boxes of a draw poker machine. You can also draw them yourself, with five cards on the screen.",
   table: "Deal three hands, one of them to the river and one with a challenge. Take your hands away after each move.",
 };
 
@@ -41,7 +43,7 @@ export async function layout(home) {
   await needCamera();
   await post("setup/collect", { on: true });
   const { profile } = draft, missing = h("div"), money = h("div"), progress = h("div"), which = h("div");
-  const model = draft.kind === "table" ? tableModel(profile) : cabinetModel(profile, home), editor = new Editor(model);
+  const model = draft.kind === "table" ? tableModel(profile) : (isPoker() ? pokerModel : cabinetModel)(profile, home), editor = new Editor(model);
   let number = null, view = await get("setup/view");
   const adopt = (parts, notes = []) => {
     for (const optional of ["banner", "banner_line", "cube"]) delete profile[optional];
@@ -83,11 +85,11 @@ export async function layout(home) {
   put(money, worth(profile));
   editor.choose(null);
   return split(
-    panel(null, editor.stage.node, draft.kind === "table" ? dealer() : row(remote(home.options)), which),
+    panel(null, editor.stage.node, draft.kind === "table" ? dealer() : row(remote(home.buttons)), which),
     [panel("Propose",
-      soft(ADVICE[draft.kind], onDesktop() && " Click on the picture to play."),
+      soft(ADVICE[isPoker() ? "poker" : draft.kind], onDesktop() && " Click on the picture to play."),
       progress,
-      row(button("Propose the layout", propose, { class: !laidOut() && "primary" }),
+      row(!isPoker() && button("Propose the layout", propose, { class: !laidOut() && "primary" }),
         button("Keep this screen", () => post("setup/collect", { on: true, now: true }), { title: "For a screen that never rests" }),
         !laidOut() && button("Draw it myself", () => laidOut() || adopt(model.skeleton(view.size)))),
       missing, money),

@@ -6,7 +6,7 @@ import { applyWay, isFilmed, spec, way } from "./controls.js";
 import { address, draft, laidOut, remember, setter } from "./draft.js";
 
 const FINDINGS_SHOWN = 5;
-const NOT_LEARNT = ["name", "rules", "sas", "help_terms", "taught"];
+const NOT_LEARNT = ["name", "rules", "sas", "help_terms", "names", "taught"];
 const FIELDS = { "--channels": "Channels that may be tried", "--screen": "The screen's pixels", "--max-staked": "Stake at most" };
 const route = () => `learning/${encodeURIComponent(draft.learning)}`;
 
@@ -26,6 +26,7 @@ function adopt(learnt) {
   const { profile } = draft, kept = Object.entries(profile).filter(([key]) => NOT_LEARNT.includes(key));
   const { fixed_bet, ...habits } = profile.habits ?? {};
   draft.profile = { ...learnt, ...Object.fromEntries(kept), buttons: buttonsWith(learnt.buttons, profile) };
+  draft.profile.rules = { ...learnt.rules, ...profile.rules };
   if (Object.keys(habits).length) draft.profile.habits = { ...habits, ...learnt.habits };
   Object.assign(draft, { relearnt: Boolean(draft.file), passedOver: false });
   remember();

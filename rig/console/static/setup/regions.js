@@ -2,7 +2,7 @@
 import { field, input, row, select } from "../dom.js";
 import { numbersSetter, numbersShown, remember, setter } from "./draft.js";
 
-const own = (name, holder, key, kind) => ({ name, kind, settings: holder[key], box: holder[key].box, remove: () => delete holder[key] });
+export const own = (name, holder, key, kind) => ({ name, kind, settings: holder[key], box: holder[key].box, remove: () => delete holder[key] });
 const bare = (name, holder, key) => ({ name, kind: "text", box: holder[key], remove: () => delete holder[key] });
 const zones = (profile) => [["dealer", profile.dealer], ...(profile.hands ?? []).map((zone, n) => [`hands[${n + 1}]`, zone])].filter(([, zone]) => zone);
 

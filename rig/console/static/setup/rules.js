@@ -1,10 +1,11 @@
 import { field, h, input, panel, put, row, select, soft } from "../dom.js";
-import { draft, remember, setter } from "./draft.js";
+import { POKER, draft, isPoker, remember, setter } from "./draft.js";
 
 const GAMES = [
   ["sd-blackjack", "South Dakota video blackjack"],
   ["surrender-deluxe", "Blackjack 21 Surrender Deluxe"],
   ["blackjack", "Blackjack that claims no rule text"],
+  [POKER, "Video draw poker"],
 ];
 const UNDECLARED = "whatever it does";
 
@@ -32,15 +33,27 @@ function ask(setting) {
   return field(question, input(required ? rules[key] : value, set, { placeholder: required && "see the help screen: 1:1, 6:5, 3:2" }));
 }
 
+function pokerQuestions(home) {
+  const { rules } = draft.profile, tables = home.poker.paytables.map((name) => [name, name.replaceAll("-", " ")]);
+  const flag = (question, key) => field(question, select([["", "no"], "yes"], rules[key] ? "yes" : "", setter(rules, key, Boolean)));
+  return h("div", { class: "tiles" },
+    field("Which paytable is declared?", select([["", "none: go by the one on the screen"], ...tables], rules.paytable ?? "", setter(rules, "paytable"))),
+    field("What is one coin worth?", input(rules.denomination, setter(rules, "denomination"), { placeholder: "as the meters show" })),
+    flag("Must a deal that already wins be announced?", "announces_dealt_win"),
+    flag("Must the amount won be shown?", "shows_win_amount"));
+}
+
 export async function rules(home) {
   const { profile } = draft, questions = h("div");
   const asked = (wanted) => home.games[profile.rules.base].filter(wanted).map(ask);
   const group = (title, note, open) => h("details", {}, h("summary", {}, title), soft(note),
     h("div", { class: "tiles" }, asked((question) => question.open === open && question.key !== "natural_pays")));
-  const draw = () => put(questions,
+  const blackjackQuestions = () => [
     asked(({ key }) => key === "natural_pays"),
     group("What the text leaves open", "The answers shown are assumed. A machine that differs fails against its profile, not against the text.", true),
-    group("What the text settles", "Change these only for a machine that is meant to play other rules.", false));
+    group("What the text settles", "Change these only for a machine that is meant to play other rules.", false),
+  ];
+  const draw = () => put(questions, isPoker() ? pokerQuestions(home) : blackjackQuestions());
   const choose = (base) => {
     // Each game keeps its own answers, so that a look at another loses none.
     draft.answers = { ...draft.answers, [profile.rules.base]: profile.rules };

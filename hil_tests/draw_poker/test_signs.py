@@ -1,0 +1,53 @@
+"""Machines whose HELD signs are missing, or left over from the round before."""
+
+import tomllib
+from dataclasses import replace
+
+import pytest
+
+from hil_tests.clear_view import clauses, verdicts
+from hil_tests.draw_poker.clear_view import LOSS, NEW_HAND, PAT_STRAIGHT, THREE_KINGS, Bench
+from rig.emulator.draw_poker.design import Buttons, Design
+from rig.emulator.draw_poker.faults import find
+from rig.emulator.draw_poker.game import PokerGame
+from rig.emulator.draw_poker.profile import true_profile
+
+SAME_HOLD_AGAIN = "4S 8D QC 7H 9S 3H 5D KS TC 6D / hold3 draw"
+NO_SIGNS = {"hand": tomllib.loads(true_profile(Design()))["hand"] | {"held": None}}
+
+
+class LeavesItsSignsUp(PokerGame):
+    """They are put right at the next press of a hold."""
+
+    old = None
+
+    def deal(self):
+        self.old = self.view().held
+        super().deal()
+
+    def hold(self, place):
+        self.old = None
+        super().hold(place)
+
+    def view(self):
+        view = super().view()
+        return view if self.old is None else replace(view, held=self.old)
+
+
+@pytest.mark.parametrize("buttons", [Buttons.LAMPS, Buttons.SAME])
+def test_signs_that_are_left_from_the_last_round_hold_nothing(tmp_path, buttons):
+    bench = Bench(tmp_path, Design(buttons=buttons), logic=LeavesItsSignsUp)
+    result = bench.play(THREE_KINGS, LOSS, SAME_HOLD_AGAIN, NEW_HAND, {"deck": "JS JD 4C 7H 9S 2H 3D 5S"})
+    assert verdicts(result) == ["pass"] * 5
+    assert result.round_list[-1].hands[0][:2] == ("JS", "JD")
+
+
+def test_with_no_signs_the_presses_say_what_was_held(tmp_path):
+    result = Bench(tmp_path, Design(buttons=Buttons.SAME), changes=NO_SIGNS).play(THREE_KINGS, PAT_STRAIGHT, NEW_HAND)
+    assert verdicts(result) == ["pass"] * 3
+
+
+def test_with_no_signs_a_card_that_should_have_stayed_is_no_pass_and_no_accusation(tmp_path):
+    fault = find("held-card-replaced")
+    result = Bench(tmp_path, logic=fault.logic, changes=NO_SIGNS).play(*fault.trigger)
+    assert (clauses(result), result.verdict) == (set(), "inconclusive")
