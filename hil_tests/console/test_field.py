@@ -15,6 +15,7 @@ from rig.schema.visit import ticket_fields
 SITE = "<b>Main Street</b> & 3rd"
 
 
+@pytest.mark.long
 def test_a_portrait_film_is_added_judged_and_recorded_through_the_pages(tmp_path):
     (work := tmp_path / "work").mkdir()
     emulator, _ = film(tmp_path / "phone.mp4", 3, seed=4, size=(1080, 1920), turn="noted")

@@ -1,5 +1,7 @@
 """The layout that is proposed from kept screens, for a machine that is set up by hand."""
 
+import pytest
+
 from hil_tests.clear_view import SD
 from hil_tests.console.saloon import ROUNDS, SALOON
 from rig.console.proposals import layout
@@ -13,6 +15,7 @@ from rig.vision.indices import Recognizer
 from rig.vision.screen import ScreenReader
 
 
+@pytest.mark.long
 def test_a_skin_with_no_profile_is_laid_out_from_a_few_rounds(monkeypatch):
     monkeypatch.setitem(SKINS, "saloon", SALOON)
     emulator = Emulator(SD, clock := VirtualClock(), seed=2, skin="saloon")

@@ -1,4 +1,4 @@
-"""Machines whose HELD signs are missing, or left over from the round before."""
+"""Machines whose HELD signs are missing or left from the round before, and whose page closes up over its banner."""
 
 import tomllib
 from dataclasses import replace
@@ -11,6 +11,7 @@ from rig.emulator.draw_poker.design import Buttons, Design
 from rig.emulator.draw_poker.faults import find
 from rig.emulator.draw_poker.game import PokerGame
 from rig.emulator.draw_poker.profile import true_profile
+from rig.schema.reading import TextReading
 
 SAME_HOLD_AGAIN = "4S 8D QC 7H 9S 3H 5D KS TC 6D / hold3 draw"
 NO_SIGNS = {"hand": tomllib.loads(true_profile(Design()))["hand"] | {"held": None}}
@@ -51,3 +52,13 @@ def test_with_no_signs_a_card_that_should_have_stayed_is_no_pass_and_no_accusati
     fault = find("held-card-replaced")
     result = Bench(tmp_path, logic=fault.logic, changes=NO_SIGNS).play(*fault.trigger)
     assert (clauses(result), result.verdict) == (set(), "inconclusive")
+
+
+@pytest.mark.parametrize(("nearest", "verdict"), [("7", "pass"), ("FLUSH", "inconclusive")])
+def test_cards_that_reach_into_an_empty_banner_do_not_put_a_loss_in_doubt(tmp_path, nearest, verdict):
+    def unread(reading, view):
+        banner = TextReading(text=None, confidence=0.2, nearest=nearest)
+        return reading.model_copy(update={"texts": {**reading.texts, "banner": banner}})
+
+    bench = Bench(tmp_path, changes={"banner": [300, 300, 400, 40]}, distort=unread)
+    assert verdicts(bench.play(LOSS)) == [verdict]

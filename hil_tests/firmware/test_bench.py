@@ -64,6 +64,7 @@ def test_after_a_kill_in_mid_press_the_firmware_lets_go_and_the_journal_opens(ri
     assert (again.code, rounds[0]["verdict"], again.json["findings"]) == (4, "pass", [])
 
 
+@pytest.mark.long
 def test_a_short_chaos_run_does_no_harm(built, tmp_path):
     code, result, done, felt = chaos_run(built, tmp_path, rounds=8, seed=1, calm=1.5)
     assert {"actuator reset", "actuator unplugged", "stream restarted", "frames frozen", "bytes dropped"} <= set(done)

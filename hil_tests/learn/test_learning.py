@@ -51,6 +51,7 @@ def test_a_machine_that_always_pays_short_is_learnt_within_a_limit_and_fails(rig
     assert learnt.profile.read_text().startswith("# Learnt by")
 
 
+@pytest.mark.long
 def test_a_button_that_shows_nothing_is_learnt_by_the_deal_that_it_allows(tmp_path):
     habits = RandomMachine.drawn(3000).habits
     assert (habits.places_bet, habits.lamps, habits.buttons_vanish) == (True, False, False)
@@ -78,6 +79,7 @@ def test_unknown_words_that_stay_in_view_are_asked_about_and_not_pressed(tmp_pat
     assert "JAA" in [choice.text for choice in question.choices]
 
 
+@pytest.mark.long
 def test_what_the_operator_points_at_is_pressed(tmp_path, foreign):
     asked = []
 

@@ -133,6 +133,7 @@ def cluster(folder):
         yield ("--scheduler", address, "--tls-ca", authority, "--tls-cert", authority, "--tls-key", key), worker
 
 
+@pytest.mark.long
 def test_a_lost_worker_is_a_rig_error_and_its_bench_job_is_not_run_again(tmp_path):
     (tmp_path / "win.csv").write_text(WIN)
     with (

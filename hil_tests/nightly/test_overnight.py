@@ -160,6 +160,7 @@ def test_a_budget_that_the_findings_fill_ends_the_run_with_all_of_them(tmp_path)
     assert size(tmp_path) <= 10_000_000
 
 
+@pytest.mark.long
 def test_a_replay_calls_pruned_rounds_inconclusive(rig, tmp_path):
     first = rig("demo", "--rounds", 20, "--seed", 5, "--disk-budget", "10 MB", "--out", "run", "--json")
     assert (first.code, size(tmp_path / "run") <= 10_000_000) == (0, True)

@@ -117,6 +117,7 @@ def test_a_dealer_is_prompted_and_each_step_is_confirmed_by_camera(tmp_path, mis
         assert (result.verdict, prompts, result.advisories) == ("pass", list(steps), ())
 
 
+@pytest.mark.long
 def test_a_cabinet_and_a_table_share_one_run_and_one_report(rig):
     with (
         serving("emulate", "--seed", 1, "--out", "cabinet"),

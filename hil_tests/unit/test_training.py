@@ -19,6 +19,7 @@ from rig.vision import weights
 TINY = Path(__file__).parents[2] / "datasets/tiny.toml"
 
 
+@pytest.mark.long
 def test_a_tiny_training_learns_offline_and_its_exports_agree_with_torch(rig, tmp_path, no_network):
     assert rig("train", TINY, "--export-yolo", "mine", "--count", 10).code == 0
     (tmp_path / "recipe.toml").write_text('own_pictures = ["mine"]\n' + TINY.read_text())

@@ -1,5 +1,6 @@
 """Checks what a machine says: its paytable, and the name that it gives a hand."""
 
+import re
 from collections.abc import Sequence
 
 from rig.cabinet.course import DISPLAY, Course
@@ -15,8 +16,9 @@ from rig.games.draw_poker.profile import HAND, Profile
 from rig.games.draw_poker.view import View
 from rig.judging.notes import Breach, Defect
 from rig.schema.money import show
-from rig.schema.regions import BANNER
+from rig.schema.regions import BANNER, overlap
 
+_WORD = re.compile(r"[^\W\d_]{3}")
 NO_WIN_METER = "the profile has no win meter, so no amount won was seen"
 
 
@@ -97,6 +99,15 @@ def check_notice(course: Course, evidence: Evidence, paytable: Paytable, profile
         course.notes.fail(_about_the_name(NOTICE, clauses.NOT_NAMED, views[-1], paytable, evidence.dealt))
 
 
+def _banner_was_seen(view: View, profile: Profile) -> bool:
+    """A page may close up where no name is shown. The cards then reach into the banner's box, and make no word."""
+    if view.still.banner is not None:
+        return True
+    readings = (look.reading.texts[BANNER] for look in view.still.looks)
+    is_wordless = not any(_WORD.search(reading.text or reading.nearest or "") for reading in readings)
+    return is_wordless and profile.banner is not None and bool(overlap(profile.banner, profile.hand.box))
+
+
 def check_name(course: Course, evidence: Evidence, paytable: Paytable, profile: Profile) -> None:
     """The name may come and go while the finished hand is up, and the deal's own may linger until it comes."""
     if not profile.banner:
@@ -107,7 +118,7 @@ def check_name(course: Course, evidence: Evidence, paytable: Paytable, profile: 
     named = [(view, name) for view in views if (name := hand_named_in(view.words, profile))]
     if named and not is_right_name(named[-1][1], cards, paytable):
         course.wrong_display.append(_about_the_name(DISPLAY, clauses.WRONG_NAME, named[-1][0], paytable, cards))
-    elif named or (not paytable.row_for(cards) and any(view.still.banner is not None for view in views)):
+    elif named or (not paytable.row_for(cards) and any(_banner_was_seen(view, profile) for view in views)):
         course.notes.checked.add(DISPLAY)
     elif any(view.still.banner is None for view in views):
         course.notes.doubt("the banner was not read", setting=BANNER)
