@@ -76,6 +76,13 @@ def test_the_rounded_end_of_a_frame_is_no_bracket(reader):
     assert reader.read(typeset("$90)")).text is None
 
 
+def test_an_amount_is_read_in_a_tall_box_that_a_card_reaches_into(reader):
+    picture = np.pad(typeset("399", "#d06020", "black", size=24, margin=5), ((55, 3), (30, 30), (0, 0)))
+    picture[:14] = 240
+    picture[:9, 10::12] = 0
+    assert reader.read(picture).text == "399"
+
+
 def test_a_covered_digit_is_refused(reader):
     picture = typeset("1480.25")
     cv2.ellipse(picture, (60, 20), (13, 30), 0, 0, 360, (250, 250, 250), -1)

@@ -1,5 +1,7 @@
 """Paytables as machines draw them, through general OCR."""
 
+from decimal import Decimal
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,7 @@ from rig.vision.meters import MeterReader
 
 
 def rows_in(picture):
-    return [(str(hand), pays) for hand, pays in _rows_in(read_grid(picture, MeterReader().read).text, ())]
+    return [(str(hand), pays) for hand, pays in _rows_in(read_grid(picture, MeterReader().read).text, (), Decimal(1))]
 
 
 @pytest.mark.parametrize("design", [Design(), Design(columns=1)], ids=["five columns", "one column"])

@@ -3,6 +3,7 @@
 import tomllib
 from decimal import Decimal
 from types import SimpleNamespace
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -13,10 +14,13 @@ from hil_tests.learn.test_primer import hand
 from rig.cabinet.primer import Findings, Hand, Stage
 from rig.cabinet.programme import Programme
 from rig.emulator.lettering import write
+from rig.learn.explorer import Explorer
 from rig.learn.limits import Limits
 from rig.learn.recording import Recording
+from rig.learn.roles import Roles
 from rig.learn.signs import find_sign
 from rig.learn.snapshots import Readers, Snapshot
+from rig.learn.targets import of_channel
 from rig.schema.reading import CardReading
 from rig.stations import CABINET
 
@@ -57,6 +61,11 @@ def test_a_bet_in_money_is_a_usual_number_of_coins(unit, stake, denomination):
     assert PRIMER.completed(draft, Findings(Decimal(stake)))["rules"].get("denomination") == denomination
 
 
+def test_no_coin_is_guessed_for_a_paytable_of_one_column():
+    draft = {"rules": RULES, "meters": {"credit": {}}}
+    assert PRIMER.completed(draft, Findings(Decimal(10), pay_columns=1))["rules"] == RULES
+
+
 def word_above(screen, x, y):
     write(screen, "HELD", "grotesque", 16, (x, y - 34, CARD[0], 28), (255, 255, 255))
 
@@ -73,7 +82,7 @@ def nothing(screen, x, y):
     pass
 
 
-def sign_learnt_from(mark):
+def sign_learnt_from(mark, obeys=True):
     readers, rng, snapshots = Readers(PRIMER, SIZE, None, CARD), np.random.default_rng(0), []
 
     def show(cards, held):
@@ -91,7 +100,7 @@ def sign_learnt_from(mark):
     for suit, held in zip("CDHCD", ({0, 1}, {2, 4}, {3}, {0, 2, 3}, {1, 4}), strict=True):
         dealt = [rank + suit for rank in "23456"]
         show(dealt, held)
-        show([card if place in held else card[0] + "S" for place, card in enumerate(dealt)], ())
+        show([card if (place in held) == obeys else card[0] + "S" for place, card in enumerate(dealt)], ())
     return find_sign(
         Recording(PRIMER, readers, [snapshots]).rounds(), {"box": (24, 84, 592, 152), "pitch": PITCH}, 5, SIZE
     )
@@ -102,12 +111,26 @@ def test_a_sign_in_words_is_learnt(mark):
     assert sign_learnt_from(mark)["text"] == "HELD"
 
 
+def test_a_machine_that_replaces_the_cards_that_it_shows_as_held_does_not_teach_that():
+    assert sign_learnt_from(word_above, obeys=False)["text"] == "HELD"
+
+
 def test_a_border_is_learnt_by_its_colour():
     assert sign_learnt_from(border)["lit"] == "#ffdc00"
 
 
 def test_no_sign_is_made_up():
     assert sign_learnt_from(nothing) is None
+
+
+def test_five_cards_that_cannot_be_held_are_not_drawn_to_past_the_limit():
+    """They are a result, and the button that draws would deal."""
+    recording, prober = recorded(DRAWN), mock.Mock()
+    prober.press.return_value = None
+    explorer = Explorer(recording, prober, channels=(0,), may_deal=lambda scene: False, ask=lambda question: None)
+    explorer.roles = Roles({of_channel(0): frozenset({"draw"})})
+    explorer._play_out(recording.rounds()[0].final)
+    prober.press.assert_not_called()
 
 
 @pytest.mark.long

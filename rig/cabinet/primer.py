@@ -65,6 +65,7 @@ class Findings:
     sign: Mapping[str, Any] | None = None
     """The lamp that shows that the first card is marked."""
     paytable: Sequence[Box] = ()
+    pay_columns: int = 0
 
 
 class Primer(Protocol):

@@ -1,5 +1,6 @@
 """The profile's buttons: how each is pressed, and where its words come and go."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -206,7 +207,9 @@ class ButtonStudy:
     def _is_sought(name: str, button: Button) -> bool:
         """A chip says nothing of what the machine waits for, and an amount on one is not always read."""
         if name == CHIP:
-            return button.moves and not any(FIGURE.search(target.text) for target in button.sightings.values())
+            return button.moves and all(
+                re.fullmatch(r"[^\W\d][^\d]+", target.text) for target in button.sightings.values()
+            )
         return button.moves or not button.stays
 
     def settings(self) -> dict[str, dict[str, Any]]:

@@ -243,8 +243,8 @@ class Drafter:
         sign = None
         if self._primer.slots and f"{seat}.held" not in self._left_out:
             sign = find_sign(self._rounds, zones[seat], len(self._primer.slots.marks), size)
-        paytable = find_paytable([scene.snapshot for scene in self._study.deciding], self._primer, size)
-        return Findings(self._meters.stake, sign, paytable)
+        paytable, columns = find_paytable([scene.snapshot for scene in self._study.deciding], self._primer, size)
+        return Findings(self._meters.stake, sign, paytable, columns)
 
     def draft(self, restless: Image | None) -> Draft:
         """`restless` is the lookout's mask, for a screen that is seen through a camera."""

@@ -158,6 +158,9 @@ class Explorer:
             # The usual stake must be seen first.
             to_try = [action for action in to_try if action not in self._primer.staking_actions]
         for action in self._primer.choices(scene.table, to_try, taken):
+            # Where no card could be held, these may be a result, and the draw's button would then deal.
+            if action == self._draw and not taken and not self._may_deal(scene):
+                return None
             self._tries[action] += 1
             if self._is_lost(action, scene) and action not in self._asked_for:
                 self._ask_for_action(action, scene)
@@ -183,10 +186,8 @@ class Explorer:
             if after is None:
                 break
             if taken[-1] == self._draw and after.stage is Stage.DECISION:
-                # Five new cards: the last were a result, or these are. Another draw may be a deal.
+                # Five new cards: the last were a result, or these are.
                 taken = []
-                if not self._may_deal(after):
-                    return after
             # After a split, one button may be needed twice on the same cards.
             is_split = any(len(hands) > 1 for hands in scene.table.values())
             answered = None

@@ -30,6 +30,7 @@ class _Panel:
     rows: frozenset[str]
     largest: Decimal
     """Of its figures."""
+    columns: int
 
 
 def _lasting_names(screens: Sequence[Snapshot], primer: Primer) -> list[Caption]:
@@ -64,19 +65,24 @@ def _panel(names: Sequence[Caption], screens: Sequence[Snapshot], primer: Primer
     left, top, right, bottom = boxes.edges(column)
     # Thin figures are lost when the whole screen is shrunk to be searched.
     band = boxes.between(left, top - names[0].box[3] / 2, screens[0].screen.shape[1], bottom + names[0].box[3] / 2)
-    found = [*screens[0].captions_in(band), *(one for screen in screens for one in screen.lines)]
+    in_band = screens[0].captions_in(band)
+    found = [*in_band, *(one for screen in screens for one in screen.lines)]
     level = [one for one in found if top < boxes.middle(one.box)[1] < bottom]
     end = min((one.box[0] for one in level if one.is_wordy and one.box[0] > right), default=np.inf)
     figures = [figure for one in level for figure in one.figures if left < figure.box[0] < end]
     start, _, width, _ = boxes.around([column, *(figure.box for figure in figures)])
     height = float(np.median([name.box[3] for name in names]))
     box = boxes.padded((start, top, width, bottom - top), _MARGIN_ACROSS * height, _MARGIN_DOWN * height)
+    columns = max(1, round(sum(not one.letters and one.box[0] < end for one in in_band) / len(names)))
     rows = frozenset(filter(None, (primer.pay_row_named(name.text) for name in names)))
-    return _Panel(box, rows, max((figure.value for figure in figures), default=Decimal(0)))
+    return _Panel(box, rows, max((figure.value for figure in figures), default=Decimal(0)), columns)
 
 
-def find_paytable(screens: Sequence[Snapshot], primer: Primer, size: tuple[int, int]) -> list[Box]:
-    """Takes screens at which the player decided. A second list of the same hands, with smaller figures, is a tally."""
+def find_paytable(screens: Sequence[Snapshot], primer: Primer, size: tuple[int, int]) -> tuple[list[Box], int]:
+    """Takes screens at which the player decided. Returns the panels, and about how many columns of pays they have.
+
+    A second list of the same hands, with smaller figures, is a tally.
+    """
     screens = spread(screens, _SCREENS_TRIED)
     stacks = boxes.clusters(_lasting_names(screens, primer), _are_stacked)
     panels = [_panel(names, screens, primer) for names in stacks if len(names) > 1]
@@ -84,4 +90,6 @@ def find_paytable(screens: Sequence[Snapshot], primer: Primer, size: tuple[int, 
     for panel in sorted(panels, key=lambda panel: panel.largest, reverse=True):
         if panel.largest and all(panel.rows.isdisjoint(other.rows) for other in chosen):
             chosen.append(panel)
-    return [boxes.clipped(panel.box, size) for panel in chosen[:MOST_PANELS]]
+    return [boxes.clipped(panel.box, size) for panel in chosen[:MOST_PANELS]], max(
+        (panel.columns for panel in chosen), default=0
+    )

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 import cv2
@@ -16,19 +15,20 @@ from rig.learn.slots import REACH, hand_in
 from rig.learn.snapshots import Snapshot
 from rig.learn.tracks import spread
 from rig.pixels import Array, Image
-from rig.schema.regions import Box, Lamp
+from rig.schema.regions import Box, Lamp, holds
 from rig.vision.lamps import crop, read_lamp
 from rig.vision.text import read_message, search_words
 
 FOUND_SHARE, STRAY_SHARE = 0.5, 0.1
 """The words of a sign are found by at least the first share of the held cards, and at most the second of the rest."""
-MOST_WRONG_SHARE = 0.02
+MOST_UNREAD_SHARE = 0.02
 LEAST_HELD = 8
 """Fewer cards than this may have a colour in common by chance."""
 _MARGINS = ((0.6, 0.2, False), (0.3, 0.0, False), (1.0, 1.0, True), (0.6, 0.4, True))
 """Across and down, in line heights, and whether the words are then searched for."""
 _PATCHES = ((16, 16), (24, 6), (6, 24), (12, 4), (4, 12))
 """In pixels: a plate or a tint, and a border of either direction."""
+_PLAIN_WORDS = ("held", "kept")
 _ROUNDS_TRIED = 12
 
 
@@ -70,18 +70,33 @@ def _words_by_held_cards(samples: Sequence[_Sample], cell: Box) -> Iterator[tupl
     held = sum(sample.is_held for sample in samples)
     for (letters, _), seen in sightings.items():
         places = [box for sample, box in seen if sample.is_held]
-        if len(places) >= FOUND_SHARE * held and len(seen) - len(places) <= STRAY_SHARE * (len(samples) - held):
+        if (
+            places
+            and len(places) >= FOUND_SHARE * held
+            and len(seen) - len(places) <= STRAY_SHARE * (len(samples) - held)
+        ):
             yield letters.upper(), places
 
 
 def _reads_rightly(setting: dict[str, Any], samples: Sequence[_Sample]) -> bool:
-    lamp, wrong = Lamp.model_validate(setting), 0
+    """A sign that is unread now and then costs a round. One that is misread would accuse the machine."""
+    lamp, unread = Lamp.model_validate(setting), 0
     for sample in samples:
-        read = search_words if lamp.among_art else read_message
-        wrong += read_lamp(sample.field(lamp.box), lamp, read).lit is not sample.is_held
-        if wrong > MOST_WRONG_SHARE * len(samples):
+        lit = read_lamp(sample.field(lamp.box), lamp, search_words if lamp.among_art else read_message).lit
+        unread += lit is None
+        if lit is (not sample.is_held) or unread > MOST_UNREAD_SHARE * len(samples):
             return False
     return True
+
+
+def _as_shown(samples: Sequence[_Sample], cell: Box) -> list[_Sample]:
+    """Words such as HELD keep their meaning, even on a machine whose draw does not obey them."""
+
+    def says_so(sample: _Sample) -> bool:
+        near = (one for one in sample.screen.captions if holds(sample.placed(cell), boxes.middle(one.box)))
+        return any(caption.letters in _PLAIN_WORDS for caption in near)
+
+    return [sample._replace(is_held=says_so(sample)) for sample in samples]
 
 
 def _by_words(samples: Sequence[_Sample], cell: Box) -> Iterator[dict[str, Any]]:
@@ -129,5 +144,8 @@ def find_sign(
     start = left + (width - span - pitch) / 2
     cell = boxes.between(start, top - REACH * height, start + pitch, top + (1 + REACH) * height)
     cell = boxes.clipped(cell, (size[0] - span, size[1]))
-    settings = chain(_by_words(samples, cell), _by_colour(samples, cell))
-    return next((setting for setting in settings if _reads_rightly(setting, samples)), None)
+    for find, known in ((_by_words, samples), (_by_words, _as_shown(samples, cell)), (_by_colour, samples)):
+        for setting in find(known, cell):
+            if _reads_rightly(setting, known):
+                return setting
+    return None

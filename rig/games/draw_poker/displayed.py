@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
 from statistics import mode
 
@@ -11,6 +12,7 @@ from rig.games.draw_poker.combinations import Combination, Kind
 from rig.games.draw_poker.names import combination_named
 from rig.games.draw_poker.profile import Profile
 from rig.judging.agreement import agreed
+from rig.schema.amounts import parse_shown
 from rig.schema.regions import UNREAD_CELL
 
 Pays = tuple[int | None, ...]
@@ -19,8 +21,12 @@ Names = tuple[tuple[str, str], ...]
 """The machine's own words, each with its usual name."""
 LONGEST_NAME = 8
 """In words."""
-_FIGURE = re.compile(r"\d{1,3}(?:[,. ]?\d{3})*")
-_PAY = rf"[$€£xX×]? ?(?P<figure>{_FIGURE.pattern}|\d+) ?(?:[xX×]|(?i:coins?|credits?))?"
+_FIGURE = r"\d{1,3}(?:[,. ]?\d{3})*"
+_COINS, _MONEY = rf"[xX×]? ?{_FIGURE} ?(?:[xX×]|(?i:coins?|credits?))?", rf"[$€£] ?{_FIGURE}(?:[.,]\d\d)?"
+_NAME_AND_PAY = re.compile(
+    rf"(?P<name>.*?[^\W\d].*?)(?i: pays)?[\s.:=–(-]+(?P<pay>{_COINS}|{_MONEY})(?P<odds> ?(?::|to) ?\d+)?\)?"
+)
+"""Odds do not say whether the stake comes back, so they are not read."""
 _HEADING = re.compile(r"bet|coin|credit|hand|pay|wager", re.IGNORECASE)
 _IN_EVERY_GAME = {
     Kind.ROYAL_FLUSH,
@@ -62,17 +68,31 @@ def hand_named_in(message: str, profile: Profile) -> Combination | None:
 
 
 def _parted(cell: str, names: Names) -> list[str]:
-    """A pay may follow its name closely, or have a sign beside it.
+    """A pay may follow its name closely.
 
-    >>> _parted("Full House: 9x", ()), _parted("$250", ()), _parted("4 Aces w/ 2, 3, 4", ())
-    (['Full House', '9'], ['250'], ['4 Aces w/ 2, 3, 4'])
+    >>> [_parted(cell, ()) for cell in ("Four of a Kind: 25", "Flush (6x)", "Flush pays 9:1", "4 Aces w/ 2, 3, 4")]
+    [['Four of a Kind', '25'], ['Flush', '6x'], ['Flush', '?'], ['4 Aces w/ 2, 3, 4']]
     """
-    if pay := re.fullmatch(_PAY, cell):
-        return [pay["figure"]]
-    found = re.fullmatch(rf"(?P<name>.*[^\W\d].*?)[\s.:=–-]+{_PAY}", cell)
-    if found and not _named(cell, names, exactly=True) and _named(found["name"], names):
-        return [found["name"].rstrip(" .:=–-"), found["figure"]]
-    return [cell]
+    found = _NAME_AND_PAY.fullmatch(cell)
+    if not (found and (hand := _named(found["name"], names))):
+        return [cell]
+    # Some names end in a figure of their own.
+    if not hand.is_plain and _named(cell, names, exactly=True):
+        return [cell]
+    return [found["name"], UNREAD_CELL if found["odds"] else found["pay"]]
+
+
+def _coins_in(cell: str, denomination: Decimal) -> int | None:
+    """
+    >>> [_coins_in(cell, Decimal("0.25")) for cell in ("4,000", "x9", "$1.25", "$1.30", "?")]
+    [4000, 9, 5, None, None]
+    """
+    if re.fullmatch(_COINS, cell):
+        return int(re.sub(r"\D", "", cell))
+    shown = parse_shown(cell) if re.fullmatch(_MONEY, cell) else None
+    if shown is None or shown.number % denomination:
+        return None
+    return int(shown.number / denomination)
 
 
 def row_named(line: str) -> Combination | None:
@@ -80,7 +100,7 @@ def row_named(line: str) -> Combination | None:
 
 
 def _is_figure(cell: str) -> bool:
-    return cell == UNREAD_CELL or bool(_FIGURE.fullmatch(cell))
+    return cell == UNREAD_CELL or bool(re.fullmatch(f"{_COINS}|{_MONEY}", cell))
 
 
 def _figures_at_the_end(cells: Sequence[str]) -> int:
@@ -88,7 +108,7 @@ def _figures_at_the_end(cells: Sequence[str]) -> int:
 
 
 @lru_cache(maxsize=64)
-def _rows_in(panel: str, names: Names) -> tuple[tuple[Combination | str, Pays], ...]:
+def _rows_in(panel: str, names: Names, denomination: Decimal) -> tuple[tuple[Combination | str, Pays], ...]:
     """Returns each row's combination, or its words if they name none, with its figures. Headings are left out."""
     parted = ([part for cell in line.split("\t") for part in _parted(cell, names)] for line in panel.splitlines())
     lines = [cells for cells in parted if _figures_at_the_end(cells)]
@@ -98,7 +118,7 @@ def _rows_in(panel: str, names: Names) -> tuple[tuple[Combination | str, Pays], 
     rows = []
     for cells in lines:
         words = " ".join(cells[:-columns])
-        pays = tuple(int(re.sub(r"\D", "", cell)) if _FIGURE.fullmatch(cell) else None for cell in cells[-columns:])
+        pays = tuple(_coins_in(cell, denomination) for cell in cells[-columns:])
         counts_coins = all(pay in (None, coins) for coins, pay in enumerate(pays, 1))
         if combination := _named(words, names):
             rows.append((combination, pays))
@@ -146,7 +166,7 @@ def displayed_in(still: Still, profile: Profile) -> Displayed:
     for look in still.looks:
         for panel in profile.panels:
             shown = look.reading.texts.get(panel)
-            for hand, pays in _rows_in((shown and shown.text) or "", names):
+            for hand, pays in _rows_in((shown and shown.text) or "", names, profile.denomination):
                 readings.setdefault(hand, []).append(pays)
     rows = {
         hand: tuple(agreed(figures) for figures in zip(*pays, strict=False))

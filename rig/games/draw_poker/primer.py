@@ -177,13 +177,17 @@ class DrawPokerPrimer:
             completed[HAND] = settings[HAND] | {"held": found.sign}
         if found.paytable:
             completed["paytable"] = list(found.paytable)
-        if denomination := self._denomination(settings["meters"], found.stake):
+        if denomination := self._denomination(settings["meters"], found):
             completed["rules"] = settings["rules"] | {"denomination": f"{denomination:.2f}"}
         return completed
 
-    def _denomination(self, meters: Mapping[str, Any], stake: Decimal) -> Decimal | None:
+    def _denomination(self, meters: Mapping[str, Any], found: Findings) -> Decimal | None:
         """Returns what a coin must be worth, if the bet is shown in money and is no usual number of coins."""
         unit = Decimal(meters.get("bet", meters["credit"]).get("unit", 1))
+        stake = found.stake
+        # A lone column may be for one coin or for the whole bet, which can be told only with the meter's own unit.
+        if found.pay_columns == 1 and not stake % unit:
+            return None
         columns = len(self._rules.declared) or USUAL_COINS
         fitting = [coin for coin in (unit, *_DENOMINATIONS) if not stake % coin and stake / coin <= columns]
         if self._rules.denomination or not fitting or fitting[0] == unit:
