@@ -143,6 +143,11 @@ def _merit(group: Sequence[_Seen], primer: Primer) -> float:
     return sum(merits.values())
 
 
+def _wander(places: Sequence[Box]) -> float:
+    """Words that wander more as seen from a hand than on the screen do not move with it."""
+    return float(np.std([boxes.centre(box)[0] for box in places]))
+
+
 def _places(seen: Sequence[_Seen], anchor: Anchor, primer: Primer) -> Iterator[tuple[float, Box, float]]:
     """Yields the merit of each place where words keep coming, its box, and the height of its lines."""
     measured = [(one, box) for one in seen if (box := anchor.measured(one.caption.box, one.scene))]
@@ -162,6 +167,8 @@ def _places(seen: Sequence[_Seen], anchor: Anchor, primer: Primer) -> Iterator[t
             # A hand's name takes one line, and the next may be the HELD signs.
             groups = groups[1:]
         for group, more in groups:
+            if anchor.seat and _wander([one.caption.box for one, _ in group]) < _wander([box for _, box in group]):
+                continue
             box = boxes.around([*(box for _, box in group), *more])
             yield _merit([one for one, _ in group], primer), box, float(np.median([box[3] for _, box in group]))
 

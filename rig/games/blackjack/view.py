@@ -13,7 +13,7 @@ from rig.games.blackjack.profile import DEALER, Profile
 from rig.games.blackjack.settings import ACTIONS
 from rig.judging.cards import listed
 from rig.schema.amounts import essence
-from rig.schema.cards import BACK, has_rank
+from rig.schema.cards import BACK, UNREAD, has_rank
 from rig.schema.regions import BANNER
 
 _TOTAL = re.compile(r"(?P<kind>[SH]?)(?P<figures>\d{1,2}(/\d{1,2})?)")
@@ -177,6 +177,9 @@ def view_of(still: Still, profile: Profile) -> View:
     """Takes a still of a blackjack machine, and returns its hands and its phase."""
     dealer = _seat(still, DEALER)
     hands = tuple(_seat(still, region) for region in still.rows if region != DEALER)
+    if not dealer.cards and [hand.cards for hand in hands] == [(UNREAD,)]:
+        # Glare on a bare table may pass for a card's face, and would keep the rig waiting for the rest of a deal.
+        hands = ()
     if still.attract:
         return View(still, dealer, hands, Phase.BUSY)
     if not hands and not dealer.cards and any(name in still.controls for name in STARTERS):
