@@ -119,6 +119,9 @@ class Primer(Protocol):
     def pay_row_named(self, line: str) -> str | None:
         """Returns the row of a paytable that a line of the screen begins, if it does."""
 
+    def pay_rows_read(self, panel: str) -> int:
+        """Takes a paytable as it was read. Returns the rows that are known and whole, less those that are unknown."""
+
     def seated(self, found: Sequence[Hand]) -> tuple[Table, bool]:
         """Takes a screen's hands. Returns whose they seem to be, and whether the cards leave no doubt of that."""
 

@@ -21,6 +21,8 @@ _ROW_GAP = 3.0
 _NEXT_ROW = 0.8
 _MARGIN_ACROSS, _MARGIN_DOWN = 0.6, 0.25
 """In line heights."""
+_OTHER_EDGES = ((0.9, 0.0), (0.0, 0.9), (0.15, 0.15))
+"""How far the top and the bottom are moved outwards, in rows."""
 _SCREENS_TRIED = 6
 
 
@@ -61,7 +63,8 @@ def _with_unknown_rows(column: Box, lines: Sequence[Caption]) -> Box:
 
 def _panel(names: Sequence[Caption], screens: Sequence[Snapshot], primer: Primer) -> _Panel:
     """It reaches as far as its figures do, short of any other words."""
-    column = _with_unknown_rows(boxes.around(name.box for name in names), screens[-1].lines)
+    column = boxes.around(name.box for name in names)
+    column = boxes.around(_with_unknown_rows(column, screen.lines) for screen in screens)
     left, top, right, bottom = boxes.edges(column)
     # Thin figures are lost when the whole screen is shrunk to be searched.
     band = boxes.between(left, top - names[0].box[3] / 2, screens[0].screen.shape[1], bottom + names[0].box[3] / 2)
@@ -78,6 +81,19 @@ def _panel(names: Sequence[Caption], screens: Sequence[Snapshot], primer: Primer
     return _Panel(box, rows, max((figure.value for figure in figures), default=Decimal(0)), columns)
 
 
+def _best_read(panel: _Panel, screen: Snapshot, primer: Primer, size: tuple[int, int]) -> Box:
+    """Moves the top, and then the bottom, by a row or by a little, wherever a run would then read more of the pays."""
+    best = boxes.clipped(panel.box, size)
+    most = primer.pay_rows_read(screen.grid(best))
+    row = panel.box[3] / len(panel.rows)
+    for up, down in _OTHER_EDGES:
+        left, top, right, bottom = boxes.edges(best)
+        box = boxes.clipped(boxes.between(left, top - up * row, right, bottom + down * row), size)
+        if (read := primer.pay_rows_read(screen.grid(box))) > most:
+            best, most = box, read
+    return best
+
+
 def find_paytable(screens: Sequence[Snapshot], primer: Primer, size: tuple[int, int]) -> tuple[list[Box], int]:
     """Takes screens at which the player decided. Returns the panels, and about how many columns of pays they have.
 
@@ -90,6 +106,6 @@ def find_paytable(screens: Sequence[Snapshot], primer: Primer, size: tuple[int, 
     for panel in sorted(panels, key=lambda panel: panel.largest, reverse=True):
         if panel.largest and all(panel.rows.isdisjoint(other.rows) for other in chosen):
             chosen.append(panel)
-    return [boxes.clipped(panel.box, size) for panel in chosen[:MOST_PANELS]], max(
+    return [_best_read(panel, screens[-1], primer, size) for panel in chosen[:MOST_PANELS]], max(
         (panel.columns for panel in chosen), default=0
     )

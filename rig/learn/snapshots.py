@@ -15,6 +15,7 @@ from rig.pixels import Image
 from rig.schema.reading import TextReading
 from rig.schema.regions import Box, Line
 from rig.vision.cut_off import is_cut_off
+from rig.vision.grids import read_grid
 from rig.vision.indices import Recognizer
 from rig.vision.lamps import crop
 from rig.vision.meters import MeterReader
@@ -117,6 +118,10 @@ class Snapshot:
         if (box, line) not in self._messages:
             self._messages[box, line] = self._readers.message(self._field(box), line).text
         return self._messages[box, line]
+
+    def grid(self, box: Box) -> str:
+        """Returns what a run would read in a paytable with this box."""
+        return read_grid(self._field(box), self._readers.meters.read).text or ""
 
     def amount(self, box: Box) -> str | None:
         """Returns what a run would read in a meter with this box: None if that is unread."""

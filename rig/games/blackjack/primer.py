@@ -92,6 +92,9 @@ class BlackjackPrimer:
     def pay_row_named(self, line: str) -> None:
         """It has no paytable."""
 
+    def pay_rows_read(self, panel: str) -> int:
+        return 0
+
     def seated(self, found: Sequence[Hand]) -> tuple[Table, bool]:
         """While the player decides, the dealer shows one card. Otherwise the dealer is taken to be at the top."""
         if len(found) < 2:

@@ -108,7 +108,7 @@ def _figures_at_the_end(cells: Sequence[str]) -> int:
 
 
 @lru_cache(maxsize=64)
-def _rows_in(panel: str, names: Names, denomination: Decimal) -> tuple[tuple[Combination | str, Pays], ...]:
+def rows_in(panel: str, names: Names, denomination: Decimal) -> tuple[tuple[Combination | str, Pays], ...]:
     """Returns each row's combination, or its words if they name none, with its figures. Headings are left out."""
     parted = ([part for cell in line.split("\t") for part in _parted(cell, names)] for line in panel.splitlines())
     lines = [cells for cells in parted if _figures_at_the_end(cells)]
@@ -166,7 +166,7 @@ def displayed_in(still: Still, profile: Profile) -> Displayed:
     for look in still.looks:
         for panel in profile.panels:
             shown = look.reading.texts.get(panel)
-            for hand, pays in _rows_in((shown and shown.text) or "", names, profile.denomination):
+            for hand, pays in rows_in((shown and shown.text) or "", names, profile.denomination):
                 readings.setdefault(hand, []).append(pays)
     rows = {
         hand: tuple(agreed(figures) for figures in zip(*pays, strict=False))

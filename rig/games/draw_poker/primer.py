@@ -7,7 +7,7 @@ from typing import Any
 from rig.cabinet.buttons import DEAL
 from rig.cabinet.primer import Findings, Hand, Slots, Stage, Table
 from rig.games.draw_poker.combinations import HAND_SIZE
-from rig.games.draw_poker.displayed import hand_named_within, row_named
+from rig.games.draw_poker.displayed import hand_named_within, row_named, rows_in
 from rig.games.draw_poker.odds import deck_of, odds_of
 from rig.games.draw_poker.paytable import Paytable
 from rig.games.draw_poker.profile import HAND
@@ -15,6 +15,7 @@ from rig.games.draw_poker.settings import SHIPPED, USUAL_COINS, Rules
 from rig.games.draw_poker.steps import DRAW, HOLD_BUTTONS, PLACES
 from rig.games.draw_poker.view import are_other_cards
 from rig.judging.cards import missing
+from rig.schema.money import CENT
 from rig.schema.regions import BANNER, METERS
 from rig.schema.result import RoundResult
 
@@ -83,6 +84,10 @@ class DrawPokerPrimer:
     def pay_row_named(self, line: str) -> str | None:
         row = row_named(line)
         return str(row) if row else None
+
+    def pay_rows_read(self, panel: str) -> int:
+        rows = rows_in(panel, (), self._rules.denomination or CENT)
+        return sum(-1 if isinstance(hand, str) else None not in pays for hand, pays in rows)
 
     def seated(self, found: Sequence[Hand]) -> tuple[Table, bool]:
         """The hand is the fullest row of cards, however far apart they lie."""
