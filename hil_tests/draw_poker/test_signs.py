@@ -62,3 +62,44 @@ def test_cards_that_reach_into_an_empty_banner_do_not_put_a_loss_in_doubt(tmp_pa
 
     bench = Bench(tmp_path, changes={"banner": [300, 300, 400, 40]}, distort=unread)
     assert verdicts(bench.play(LOSS)) == [verdict]
+
+
+class TurnsSlowly(PokerGame):
+    """At the draw, its signs go out before the cards change. A card that is half turned cannot be read."""
+
+    is_half_turned = False
+
+    def turn_over(self, places):
+        if len(places) < 5:
+            cards = [
+                "??" if place in places and self.is_half_turned else card
+                for place, card in enumerate(self.memory.cards)
+            ]
+            self.show(1.5, held=frozenset(), cards=tuple(cards))
+            for place in places:
+                self.memory.cards[place] = self.memory.deck.pop(0)
+        else:
+            super().turn_over(places)
+
+
+@pytest.mark.parametrize("is_half_turned", [False, True])
+def test_a_draw_that_pauses_is_no_second_decision(tmp_path, monkeypatch, is_half_turned):
+    monkeypatch.setattr(TurnsSlowly, "is_half_turned", is_half_turned)
+    result = Bench(tmp_path, Design(buttons=Buttons.SAME), logic=TurnsSlowly).play(LOSS, THREE_KINGS)
+    assert verdicts(result) == ["pass"] * 2
+
+
+class IgnoresAHastyDeal(PokerGame):
+    def press(self, button):
+        if self.memory.revealed and self.clock.now() < self.drawn_at + 2:
+            self.ignored += 1
+            return
+        super().press(button)
+        self.drawn_at = self.clock.now()
+
+
+def test_a_machine_that_ignored_a_deal_is_given_more_time_before_the_next(tmp_path):
+    bench = Bench(tmp_path, logic=IgnoresAHastyDeal)
+    game = bench.cabinet.game
+    game.clock, game.ignored = bench.clock, 0
+    assert (verdicts(bench.play(LOSS, LOSS, LOSS, LOSS)), game.ignored) == (["pass"] * 4, 1)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Generic
 
+from rig.cabinet.buttons import DEAL
 from rig.cabinet.effects import Effect, effect_of, same_screen
 from rig.cabinet.follower import Follower
 from rig.cabinet.game import Game, V
@@ -20,6 +21,8 @@ MOST_PRESSES = 120
 MOST_TRIES = 5
 """Of one press, confirmed or not."""
 WAKE_TRIES = 2
+LOCK_OUT = 2.0
+"""In seconds."""
 
 
 class Controls(Generic[V]):
@@ -33,6 +36,8 @@ class Controls(Generic[V]):
         self._record = record
         self._profile = game.profile
         self._timing = game.profile.timing
+        self._locks_out = False
+        """A deal has had to be pressed twice, as on a machine that ignores its buttons for a moment after a result."""
         self.spending = Spending(game)
         self.last_fall = Decimal(0)
         """By how much the credits fell with the latest screen."""
@@ -53,7 +58,11 @@ class Controls(Generic[V]):
         still = self.observer.watch(seconds)
         if not still:
             return None
-        return self._view(still)
+        view = self._view(still)
+        # A screen may be known for a busy one only by what came before it.
+        while view.phase is Phase.BUSY and (still := self.observer.watch(self._timing.respond)):
+            view = self._view(still)
+        return view
 
     def settle(self, seconds: float = 0.0) -> V:
         """The screen, changed or not."""
@@ -65,6 +74,8 @@ class Controls(Generic[V]):
         One that the actuator did not confirm says nothing of the wiring, and is not one of the two that are allowed.
         """
         self._await_control(button)
+        if button == DEAL and self._locks_out:
+            self.observer.idle(LOCK_OUT)
         before = self.observer.still
         confirmed = 0
         for _ in range(MOST_TRIES):
@@ -73,6 +84,7 @@ class Controls(Generic[V]):
             if may_not_show:
                 return self._await_effect(button, before) or self.settle()
             if view := self._look_twice_for_effect(button, before):
+                self._locks_out |= button == DEAL and confirmed == 2
                 return view
             if confirmed == 2:
                 still = self.settle().still

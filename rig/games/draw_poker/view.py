@@ -138,6 +138,9 @@ def _was_drawn(earlier: View, view: View, pressed: Sequence[str]) -> bool:
     changed = changed_places(earlier, view)
     if len(changed) == HAND_SIZE and DRAW not in pressed and _credit_moved(earlier.still.credit, view) < 0:
         return False
+    # A card that is being turned over is not read.
+    if DRAW in pressed and earlier.in_full_view and UNREAD in view.places:
+        return True
     holds_all = earlier.held in (None, frozenset(PLACES))
     return bool(changed) or (holds_all and DRAW in pressed) or _credit_moved(earlier.still.credit, view) > 0
 
@@ -164,7 +167,10 @@ def _with_phase(earlier: View | None, view: View, pressed: Sequence[str]) -> Vie
     if earlier is None:
         return replace(view, credit_at_rest=view.still.credit if view.phase is Phase.IDLE else None)
     if earlier.phase is Phase.DECISION:
-        return replace(view, phase=Phase.IDLE if _was_drawn(earlier, view, pressed) else Phase.DECISION)
+        if _was_drawn(earlier, view, pressed):
+            return replace(view, phase=Phase.IDLE)
+        is_drawing = DRAW in pressed and bool(earlier.signs) and view.signs == frozenset()
+        return replace(view, phase=Phase.BUSY if is_drawing else Phase.DECISION)
     if _was_dealt(earlier, view):
         return replace(view, phase=Phase.DECISION)
     highest = earlier.credit_at_rest and max(earlier.credit_at_rest, view.still.credit or 0)
