@@ -103,3 +103,13 @@ def test_a_machine_that_ignored_a_deal_is_given_more_time_before_the_next(tmp_pa
     game = bench.cabinet.game
     game.clock, game.ignored = bench.clock, 0
     assert (verdicts(bench.play(LOSS, LOSS, LOSS, LOSS)), game.ignored) == (["pass"] * 4, 1)
+
+
+class AnswersLate(PokerGame):
+    def hold(self, place):
+        self.animation.append((1.0, replace(self.resting_view(), banner="GOOD LUCK")))
+        super().hold(place)
+
+
+def test_a_sign_that_comes_on_only_after_another_change_is_the_answer_to_its_press(tmp_path):
+    assert verdicts(Bench(tmp_path, Design(buttons=Buttons.SAME), logic=AnswersLate).play(LOSS)) == ["pass"]

@@ -47,6 +47,8 @@ class DrawCheck:
     def __init__(self, evidence: Evidence, paytable: Paytable, notes: Notes) -> None:
         self._evidence, self._paytable, self._notes = evidence, paytable, notes
         self._last_decision = evidence.deciding[-1].view
+        self._unanswered: Held = frozenset()
+        """The holds that were pressed, and whose signs have yet to change. A slow machine may show something else first."""
         self.kept: Held = frozenset(place for place in PLACES if evidence.dealt[place] == evidence.final[place])
 
     def run(self) -> None:
@@ -96,7 +98,8 @@ class DrawCheck:
         pressed = [press.button for scene in between for press in scene.presses if press.button in HOLD_BUTTONS]
         # A press may be lost, or be made again because it seemed to be.
         asked = frozenset(map(HOLD_BUTTONS.index, pressed))
-        if (before ^ after) <= asked:
+        awaited, self._unanswered = self._unanswered, (self._unanswered | asked) - (before ^ after)
+        if (before ^ after) <= asked | awaited:
             return
         if len(before ^ after) == len(asked) == 1 and not outage:
             other = HOLD_BUTTONS[min(before ^ after)]
