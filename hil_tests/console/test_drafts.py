@@ -18,19 +18,22 @@ from rig.schema.taught import TaughtDeck
 LONG_PHRASE = "CONGRATULATIONS, YOU HAVE BEATEN THE DEALER ONCE AGAIN"
 
 
+def write_bench(folder, emulator, screen):
+    """With the emulator's own profile, and a film of this screen."""
+    film = cv2.VideoWriter(str(folder / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, screen.shape[1::-1])
+    for _ in range(20):
+        film.write(screen)
+    film.release()
+    (folder / "machine.toml").write_text(emulator.profile_text())
+    (folder / "bench.toml").write_text('profile = "machine.toml"\ncamera = { source = "film.avi", corners = "full" }\n')
+
+
 @pytest.fixture
 def bench(tmp_path):
     """The emulator's own profile, and a film of one finished round."""
     emulator = Emulator(SD, VirtualClock(), seed=1)
     screen = emulator.screen.draw(View(("9D", "KC"), (("TS", "QH"),), totals=("",), results=("",)))
-    film = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, screen.shape[1::-1])
-    for _ in range(20):
-        film.write(screen)
-    film.release()
-    (tmp_path / "machine.toml").write_text(emulator.profile_text())
-    (tmp_path / "bench.toml").write_text(
-        'profile = "machine.toml"\ncamera = { source = "film.avi", corners = "full" }\n'
-    )
+    write_bench(tmp_path, emulator, screen)
     return tmp_path
 
 

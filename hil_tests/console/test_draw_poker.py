@@ -2,11 +2,10 @@
 
 import tomllib
 
-import cv2
 from playwright.sync_api import expect
 
 from hil_tests.console.browser import PHONE, click, console, enter, fits_the_width, picture
-from hil_tests.console.test_drafts import save
+from hil_tests.console.test_drafts import save, write_bench
 from rig.devices.clock import VirtualClock
 from rig.emulator.machine import Emulator
 
@@ -17,15 +16,7 @@ def test_its_rules_are_answered_and_its_boxes_corrected(tmp_path):
     game.stacked = ["KS", "KD", "4C", "7H", "9S"]
     game.press("deal")
     game.press("hold1")
-    screen = emulator.screen.draw(game.view())
-    film = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, screen.shape[1::-1])
-    for _ in range(20):
-        film.write(screen)
-    film.release()
-    (tmp_path / "machine.toml").write_text(emulator.profile_text())
-    (tmp_path / "bench.toml").write_text(
-        'profile = "machine.toml"\ncamera = { source = "film.avi", corners = "full" }\n'
-    )
+    write_bench(tmp_path, emulator, emulator.screen.draw(game.view()))
 
     with console(tmp_path, PHONE) as page:
         click(page, "Edit")

@@ -1,7 +1,6 @@
 """A still: what two or more frames of one unchanged screen agree on, whatever the game."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,13 +11,12 @@ from rig.judging.agreement import Row, agreed, agreed_row, agreed_words, commone
 from rig.schema.amounts import essence, parse_shown
 from rig.schema.journal import Look
 from rig.schema.money import CENT, ZERO, tidy
-from rig.schema.reading import FRAMES_NEEDED, Reading
+from rig.schema.reading import FRAMES_NEEDED, Reading, has_word
 from rig.schema.regions import BANNER, METERS, OPTIONS, CardRow, Meter, Place, Words
 from rig.schema.result import Exhibit
 
 CONTROL_SLACK = 0.15
 """How far apart two frames may put a button that is at rest, in card widths."""
-_WORD = re.compile(r"[^\W\d_]{3}")
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ def _agreed_text(name: str, readings: Sequence[Reading], profile: CabinetProfile
     is_message = isinstance(profile.regions().get(name), Words)
     if (text := agreed(texts)) is not None:
         # A toast that only one frame caught was there, although it cannot be relied on.
-        if text == "" and is_message and any(_WORD.search(one or "") for one in texts):
+        if text == "" and is_message and any(has_word(one) for one in texts):
             return None
         return text
     if is_message:

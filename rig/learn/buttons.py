@@ -26,6 +26,8 @@ RECENT_OPENINGS = 4
 _SEARCH_MARGINS = ((9.0, 2.2), (5.0, 0.8), (1.0, 0.4))
 """Across and down, in line heights. Buttons may shift to make room for one that was not seen."""
 _SCREENS_TRIED = 6
+_WORDS_ALONE = re.compile(r"[^\W\d][^\d]+")
+"""As in "Bet One", with no amount."""
 
 
 @dataclass(frozen=True)
@@ -207,9 +209,7 @@ class ButtonStudy:
     def _is_sought(name: str, button: Button) -> bool:
         """A chip says nothing of what the machine waits for, and an amount on one is not always read."""
         if name == CHIP:
-            return button.moves and all(
-                re.fullmatch(r"[^\W\d][^\d]+", target.text) for target in button.sightings.values()
-            )
+            return button.moves and all(_WORDS_ALONE.fullmatch(target.text) for target in button.sightings.values())
         return button.moves or not button.stays
 
     def settings(self) -> dict[str, dict[str, Any]]:

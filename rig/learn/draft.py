@@ -240,8 +240,10 @@ class Drafter:
 
     def _findings(self, zones: dict[str, Settings]) -> Findings:
         size, seat = self._recording.readers.size, self._primer.seats[-1]
+        if self._primer.slots is None:
+            return Findings(self._meters.stake)
         sign = None
-        if self._primer.slots and f"{seat}.held" not in self._left_out:
+        if f"{seat}.held" not in self._left_out:
             sign = find_sign(self._rounds, zones[seat], len(self._primer.slots.marks), size)
         paytable, columns = find_paytable([scene.snapshot for scene in self._study.deciding], self._primer, size)
         return Findings(self._meters.stake, sign, paytable, columns)

@@ -106,6 +106,5 @@ def find_paytable(screens: Sequence[Snapshot], primer: Primer, size: tuple[int, 
     for panel in sorted(panels, key=lambda panel: panel.largest, reverse=True):
         if panel.largest and all(panel.rows.isdisjoint(other.rows) for other in chosen):
             chosen.append(panel)
-    return [_best_read(panel, screens[-1], primer, size) for panel in chosen[:MOST_PANELS]], max(
-        (panel.columns for panel in chosen), default=0
-    )
+    columns = max((panel.columns for panel in chosen), default=0)
+    return [_best_read(panel, screens[-1], primer, size) for panel in chosen[:MOST_PANELS]], columns

@@ -67,7 +67,7 @@ def _explanations_in_slots(trial: Trial, scenes: Mapping[Snapshot, Scene], recor
 
 def find_roles(recording: Recording, rounds: Sequence[Round], money: Money | None) -> Roles:
     round_of = {scene.snapshot: round for round in rounds for scene in round.scenes}
-    scenes = recording.scenes()
+    scenes = recording.scenes() if recording.primer.slots else {}
     votes: defaultdict[Target, Counter[str]] = defaultdict(Counter)
     for trial in recording.trials:
         if recording.primer.slots:

@@ -1,5 +1,7 @@
 """What one frame of a machine's screen shows, by the names of its regions. Every part may abstain."""
 
+import re
+
 from pydantic import Field, model_validator
 
 from rig.schema.base import Model
@@ -60,3 +62,8 @@ class Reading(Model):
     def attract(self) -> bool:
         """Whether the sign of an attract screen was on, so that any play shown is make-believe."""
         return ATTRACT in self.lamps and bool(self.lamps[ATTRACT].lit)
+
+
+def has_word(text: str | None) -> bool:
+    """Three letters in a row. Pips, indices and specks pass for no more than two."""
+    return bool(re.search(r"[^\W\d_]{3}", text or ""))

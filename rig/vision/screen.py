@@ -1,6 +1,5 @@
 """Reads a whole screen as its profile lays it out. It is told nothing of what to expect."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 
 from rig.pixels import Array, Image
 from rig.schema.bench import Corners, Quad
-from rig.schema.reading import FRAMES_NEEDED, CardReading, Reading, RowReading, TextReading
+from rig.schema.reading import FRAMES_NEEDED, CardReading, Reading, RowReading, TextReading, has_word
 from rig.schema.regions import (
     CREDIT,
     OPTIONS,
@@ -44,7 +43,6 @@ from rig.vision.zones import Survey
 
 GLARE_LEVEL, GLARE_SHARE = 225, 0.2
 """A field may be under glare if more than this share of it is lighter than this in every colour."""
-_WORD = re.compile(r"[^\W\d_]{3}")
 BLANK, UNREAD = TextReading(text="", confidence=1.0), TextReading(text=None, confidence=0.0)
 
 
@@ -76,7 +74,7 @@ def _box_in_use(region: Digits | Words, rows: Mapping[str, RowReading], screen: 
 
 def is_card_art(text: str, box: Box, cards: Iterable[Box]) -> bool:
     """While a ribbon is away, the pips and indices in its box pass for a letter or two."""
-    return not _WORD.search(text) and any(overlap(box, card) for card in cards)
+    return not has_word(text) and any(overlap(box, card) for card in cards)
 
 
 def _may_be_glare(field: Image) -> bool:

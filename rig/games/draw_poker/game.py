@@ -67,6 +67,6 @@ class DrawPoker:
         return bet
 
     def telling_bets(self, step: Decimal | None) -> list[Decimal]:
-        """One in each column."""
+        """One in each column. Unless the paytable is declared, only a button with a known step is sure to reach them."""
         columns = len(self.profile.rules.declared) or (USUAL_COINS if step else 0)
         return [coins * self.profile.denomination for coins in range(1, columns + 1)]

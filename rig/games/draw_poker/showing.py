@@ -1,6 +1,5 @@
 """Checks what a machine says: its paytable, and the name that it gives a hand."""
 
-import re
 from collections.abc import Sequence
 
 from rig.cabinet.course import DISPLAY, Course
@@ -16,9 +15,9 @@ from rig.games.draw_poker.profile import HAND, Profile
 from rig.games.draw_poker.view import View
 from rig.judging.notes import Breach, Defect
 from rig.schema.money import show
+from rig.schema.reading import has_word
 from rig.schema.regions import BANNER, overlap
 
-_WORD = re.compile(r"[^\W\d_]{3}")
 NO_WIN_METER = "the profile has no win meter, so no amount won was seen"
 
 
@@ -104,7 +103,7 @@ def _banner_was_seen(view: View, profile: Profile) -> bool:
     if view.still.banner is not None:
         return True
     readings = (look.reading.texts[BANNER] for look in view.still.looks)
-    is_wordless = not any(_WORD.search(reading.text or reading.nearest or "") for reading in readings)
+    is_wordless = not any(has_word(reading.text or reading.nearest) for reading in readings)
     return is_wordless and profile.banner is not None and bool(overlap(profile.banner, profile.hand.box))
 
 

@@ -1,7 +1,7 @@
 // The boxes of a draw poker machine: a cabinet's, with five places for cards and a paytable instead of zones.
-import { field, input, row } from "../dom.js";
-import { remember, setter } from "./draft.js";
-import { cabinetModel, own } from "./regions.js";
+import { field, input } from "../dom.js";
+import { setter } from "./draft.js";
+import { cabinetModel, cardSizes, own } from "./regions.js";
 
 const MOST_PANELS = 4;
 
@@ -37,10 +37,9 @@ function skeleton([width, height]) {
 }
 
 function settingsOf({ kind, settings }, profile) {
-  const card = (title, n) => field(title, input(profile.screen.card[n], (value) => ((profile.screen.card[n] = Number(value)), remember()), { type: "number" }));
   if (kind === "lamp" && settings.text) return field("Its words", input(settings.text, (text) => text && setter(settings, "text")(text)));
   if (kind !== "hand") return null;
-  return row(field("Card to card", input(settings.pitch, setter(settings, "pitch", Number), { type: "number" })), card("Card width", 0), card("Card height", 1));
+  return cardSizes(settings, profile);
 }
 
 export function pokerModel(profile, home) {

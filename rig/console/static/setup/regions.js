@@ -49,12 +49,16 @@ function moving(part, zone) {
   return field(`Its ${part}, from the ${own.follows} card: left, top, width, height`, input(numbersShown(own.box), numbersSetter(own, "box")));
 }
 
+export function cardSizes(settings, profile) {
+  const card = (title, n) => field(title, input(profile.screen.card[n], (value) => ((profile.screen.card[n] = Number(value)), remember()), { type: "number" }));
+  return row(field("Card to card", input(settings.pitch, setter(settings, "pitch", Number), { type: "number" })), card("Card width", 0), card("Card height", 1));
+}
+
 function settingsOf({ kind, settings }, profile) {
   const choice = (title, key, choices) => field(title, select(choices, settings[key] ?? choices[0], setter(settings, key)));
-  const card = (title, n) => field(title, input(profile.screen.card[n], (value) => ((profile.screen.card[n] = Number(value)), remember()), { type: "number" }));
   if (kind === "zone") {
     return [
-      row(field("Card to card", input(settings.pitch, setter(settings, "pitch", Number), { type: "number" })), card("Card width", 0), card("Card height", 1)),
+      cardSizes(settings, profile),
       row(choice("Later cards lie", "direction", ["right", "left", "down", "up"]), choice("Used", "when", ["always", "unsplit", "split"])),
       ["total", "label"].filter((part) => settings[`moving_${part}`]).map((part) => moving(part, settings)),
     ];
