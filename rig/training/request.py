@@ -13,7 +13,7 @@ from rig.training.recipe import Recipe
 from rig.vision import weights
 
 NETWORKS = ("finder", "reader", "meter", "spotter", "sorter")
-_LIBRARIES = ("fontTools", "resvg_py", "torch", "ultralytics", "onnx")
+_LIBRARIES = ("fontTools", "resvg_py", "torch", "ultralytics")
 
 
 @dataclass(frozen=True, kw_only=True)

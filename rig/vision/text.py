@@ -15,7 +15,7 @@ from rig.pixels import Array, Image, brightest
 from rig.schema.reading import TextReading
 from rig.schema.regions import Line
 from rig.vision import lines
-from rig.vision.weights import Net
+from rig.vision.weights import Net, without_denormals
 
 MODEL = "PP-OCRv6_rec_small.onnx"
 """The thresholds here and in `meters` were measured on this one."""
@@ -187,7 +187,7 @@ def read_message(field: Image, only: Line | None = None) -> TextReading:
 
 @cache
 def _detector() -> Net:
-    return Net(_model(DETECTOR))
+    return Net(without_denormals(_model(DETECTOR)))
 
 
 def detect_lines(area: Image) -> list[tuple[int, int, int, int]]:

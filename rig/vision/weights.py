@@ -12,6 +12,8 @@ from rig.shipped import shipped
 SHIPPED = shipped("models")
 CHECKSUMS = "SHA256SUMS"
 LARGEST = 200 * 2**20
+VANISHING = 1e-20
+"""Well above the smallest normal float, since a product of weights must be normal too."""
 
 
 def checksums(folder: Path) -> dict[str, str]:
@@ -39,6 +41,22 @@ def locate(name: str, folder: Path | None) -> Path:
     if own.is_file():
         return own
     return SHIPPED / own.name
+
+
+def without_denormals(path: Path) -> bytes:
+    """Returns a model with its vanishing weights set to zero.
+
+    Training leaves them in dead channels. They change no result, but an Intel processor multiplies them far more
+    slowly. The runtime's own switch for this reaches only the thread that opens a process's first network.
+    """
+    import onnx
+
+    model = onnx.load(path)
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT:
+            weights = onnx.numpy_helper.to_array(tensor)
+            tensor.CopyFrom(onnx.numpy_helper.from_array(weights * (abs(weights) > VANISHING), tensor.name))
+    return bytes(model.SerializeToString())
 
 
 class Net:
