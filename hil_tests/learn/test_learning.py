@@ -40,6 +40,7 @@ def test_a_machine_that_always_pays_short_is_learnt_within_a_limit_and_fails(rig
 
     settings = tomllib.loads(learnt.profile.read_text())
     settings["phrases"].pop("push", None)
+    assert settings.pop("plain_words")
     writer.write(learnt.profile, writer.render(learnt.profile, "", settings))
     rounds = script({"deck": "TS 9D QH KC", "actions": "stand"}, {"deck": "TS 9D 9H KC", "actions": "stand"})
     result = learning.play(SD, learnt.profile, tmp_path / "run", Programme(script=rounds), fault="short-pay")

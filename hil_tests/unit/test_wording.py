@@ -84,6 +84,33 @@ def test_an_amount_in_a_message_is_a_claim(tmp_path, won, lost, verdict):
     assert clauses(result) <= {"sd.9"}
 
 
+def verdict_on_a_win(folder, words, **settings):
+    """The player's 20 beats 19, at a bet of 0.50."""
+    profile = PROFILE.model_copy(update=settings)
+    (verdict,) = verdicts(Bench(folder, profile=profile, distort=showing("banner", {"win": words})).play(WIN))
+    return verdict
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["You beat the dealer", "The house loses! +$0.50", "You have won with 20. Well done!", "Winner! You won 1.00"],
+)
+def test_plain_words_that_are_true_pass_unlisted_only_where_the_profile_says_so(tmp_path, words):
+    assert verdict_on_a_win(tmp_path / "plain", words, plain_words=True) == "pass"
+    assert verdict_on_a_win(tmp_path / "listed", words) == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("The house wins", "Blackjack!", "You won - dealer has blackjack", "Bust! You won"),
+        *("You won $0.75", "You won $20", "You have won with 21", "Guest wins", "Well done!", "Voitit"),
+    ],
+)
+def test_unlisted_words_that_are_false_or_not_plain_neither_pass_nor_accuse(tmp_path, words):
+    assert verdict_on_a_win(tmp_path, words, plain_words=True) == "inconclusive"
+
+
 @pytest.mark.parametrize(("shown", "verdict"), [("-0.50", "pass"), ("(0.50)", "pass"), ("-0.75", "fail")])
 def test_a_win_meter_may_show_the_loss(tmp_path, shown, verdict):
     assert verdicts(Bench(tmp_path, distort=showing("meters.win", {"lose": shown})).play(LOSS)) == [verdict]

@@ -18,6 +18,8 @@ _LONG_FIGURES = ("amount", "number")
 """The placeholders that may have separators in them. Any other is a total."""
 _TOTAL, _LONG_FIGURE = r"\d{1,2}", rf"\d+(?:{_BREAK}\d+)*"
 _WORD = re.compile(r"[^\W\d_]+")
+_SENTENCE_END = re.compile(r"(?<=[!?])\s*(?=[^\W\d_])|(?<=[.,;|])\s*(?=[^\W\d_])")
+_MISREAD_EXCLAMATION = re.compile(r"(?<=[^\W\d_]{3})I(?=\s*(?:$|[-+$€£\d]))")
 _SIGNS_BEFORE = re.compile(r"([-−+][$€£]?|[$€£]-?)?\.?$")
 """A dash with a space after it is punctuation, and no minus."""
 
@@ -30,6 +32,15 @@ class Found:
     """All those that are spelt this way."""
     figures: Mapping[str, str]
     """What stood in each placeholder, with its sign, separators and unit."""
+
+
+def sentences(text: str) -> list[str]:
+    """
+    >>> sentences("Dealer busts! You win $1.50. Play again?"), sentences("PUSHI $5")
+    (['Dealer busts!', 'You win $1.50.', 'Play again?'], ['PUSH! $5'])
+    """
+    text = _MISREAD_EXCLAMATION.sub("!", re.sub(r"[{}]", "", text))
+    return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
 
 
 def _plain(text: str) -> str:

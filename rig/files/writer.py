@@ -19,7 +19,7 @@ _TABLES = {
     "hands": "The player's hands, in the order in which they are played.",
     "meters": "`unit` is what one on the meter is worth.",
     "options": "Each option's box, and its colours when lit and unlit.",
-    "phrases": "The machine's words for each outcome. Words that are not here make a round inconclusive.",
+    "phrases": "The machine's words for each outcome. Only words that are here can fail a round.",
     "buttons": "How each is pressed: by its channel, at a place to click, or wherever its text stands in its box.",
     "habits": "Ways of this machine that its screen does not show.",
     "timing": "In seconds. The screen is read once it has rested for `still`, or in a watch for `still_watched`.",
@@ -36,6 +36,7 @@ _TABLES = {
 _LINES = {
     "paytable": "a box round each panel",
     "banner": "the line that names the outcome",
+    "plain_words": "a message that is not in [phrases] passes if it is plain English and true",
     "profile": "paths count from this file's folder",
 }
 

@@ -11,12 +11,12 @@ import numpy as np
 from rig.cabinet.buttons import CHIP, DEAL, MOST_WORDINGS, NEW_ROUND, PLACE_BET, STARTERS
 from rig.cabinet.primer import Stage
 from rig.learn import boxes, targets, vocabulary
-from rig.learn.captions import FIGURE
 from rig.learn.recording import Recording, Round, Scene, Trial
 from rig.learn.roles import Roles
 from rig.learn.snapshots import Snapshot
 from rig.learn.targets import Target
 from rig.learn.tracks import spread
+from rig.schema.amounts import FIGURE
 from rig.schema.regions import Box, Control
 from rig.vision.controls import ControlFinder
 

@@ -12,14 +12,13 @@ import cv2
 
 from rig.learn import boxes
 from rig.pixels import Image, brightest
-from rig.schema.amounts import parse_shown
+from rig.schema.amounts import FIGURE, parse_shown
 from rig.schema.regions import Box, holds
 from rig.vision import text
 from rig.vision.lamps import crop
 from rig.vision.reuse import Reuse
 from rig.vision.text import Symbol
 
-FIGURE = re.compile(r"(?:[-−+]?[$€£] ?[-−]?|(?<![\w.])[-−+])?\d(?:[\d.,]*\d)?¢?")
 _KEY_HINT = re.compile(r"[(\[]\s*(space|spacebar|enter|return|esc|up|down|left|right)\s*[)\]]")
 SURE = 0.7
 """For the mean over a caption's characters."""

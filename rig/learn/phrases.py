@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from rig.cabinet.primer import Primer
-from rig.cabinet.wording import find_phrases
-from rig.learn.captions import FIGURE
+from rig.cabinet.wording import find_phrases, sentences
 from rig.learn.tracks import number
+from rig.schema.amounts import FIGURE, is_money
 
 NEUTRAL = "neutral"
 SUPPORT, NEARLY_ALL = 0.5, 0.8
@@ -20,9 +20,6 @@ LARGEST_PAY = 5
 """In stakes."""
 LEAST_TO_TELL = 3
 """A plain figure is taken for a total only once it has been that so often, and not always the same."""
-_SENTENCE_END = re.compile(r"(?<=[!?])\s*(?=[^\W\d_])|(?<=[.,;|])\s*(?=[^\W\d_])")
-_MISREAD_EXCLAMATION = re.compile(r"(?<=[^\W\d_]{3})I(?=\s*(?:$|[-+$€£\d]))")
-_MONEY = re.compile(r"[$€£¢+−-]|[.,]\d\d$")
 _BEFORE_A_PAY = re.compile(r"(?i)\b(win|won|lose|lost|paid)\W*$")
 _NOT_A_PAY = re.compile(r"(?i)(balance|credits?|bank|bankroll|total|chips|bet|stake|wager|money|left)\W*$")
 
@@ -51,15 +48,6 @@ class _Sentence:
     """How often it was said of a result with no plain words beside it."""
 
 
-def sentences(text: str) -> list[str]:
-    """
-    >>> sentences("Dealer busts! You win $1.50. Play again?"), sentences("PUSHI $5")
-    (['Dealer busts!', 'You win $1.50.', 'Play again?'], ['PUSH! $5'])
-    """
-    text = _MISREAD_EXCLAMATION.sub("!", re.sub(r"[{}]", "", text))
-    return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
-
-
 def _key(sentence: str) -> str:
     return re.sub(r"[^\w#]|_", "", FIGURE.sub("#", sentence)).casefold()
 
@@ -85,7 +73,7 @@ def _claims(sentence: _Sentence, rounds: Sequence[Told], primer: Primer) -> froz
     """Returns no claim for a sentence that says nothing of the result."""
     text = sentence.spellings.most_common(1)[0][0]
     readings = primer.claims_named(text)
-    has_counts = any(not _MONEY.search(figure) for figure in FIGURE.findall(text))
+    has_counts = any(not is_money(figure) for figure in FIGURE.findall(text))
     # Plain words that came once at the wrong time are the machine's slip, and no prompt.
     is_prompt = sentence.elsewhere > max(len(sentence.rounds), len(readings) == 1)
     if is_prompt or (not sentence.rounds and has_counts):
@@ -110,7 +98,7 @@ def _claims(sentence: _Sentence, rounds: Sequence[Told], primer: Primer) -> froz
 def _placeholder(place: int, figure: re.Match[str], sentence: _Sentence, stake: Decimal | None) -> str:
     """An amount is checked if it is of a pay's size. Whether it is the right pay is for a run to say."""
     seen = [(number(figures[place]), told) for figures, told in sentence.figures if place < len(figures)]
-    if not _MONEY.search(figure[0]):
+    if not is_money(figure[0]):
         for name in {name: None for _, told in seen for name in told.figures}:
             right = [value for value, told in seen if value == told.figures.get(name)]
             if len(set(right)) >= LEAST_TO_TELL and len(right) >= NEARLY_ALL * len(seen):

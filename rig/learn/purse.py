@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 
-from rig.learn.captions import FIGURE
 from rig.learn.money import dealt_screen, find_money
 from rig.learn.recording import Recording, Round, Scene
 from rig.learn.roles import find_roles
 from rig.learn.snapshots import Snapshot
 from rig.learn.tracks import number, tracks_on
 from rig.learn.vocabulary import meter_named
+from rig.schema.amounts import FIGURE
 from rig.schema.money import ZERO
 
 MOST_STAKES = 3

@@ -6,6 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 CURRENCIES = "$€£"
+FIGURE = re.compile(r"(?:[-−+]?[$€£] ?[-−]?|(?<![\w.])[-−+])?\d(?:[\d.,]*\d)?¢?")
+"""A number among words, with its sign and its unit."""
+_MONEY = re.compile(r"[$€£¢+−-]|[.,]\d\d$")
 _MULTIPLES = {"K": 1000, "M": 1_000_000}
 _ESSENCE = str.maketrans({",": ".", "−": "-", "–": "-", " ": None} | dict.fromkeys(CURRENCIES))
 _AMOUNT = re.compile(
@@ -61,3 +64,8 @@ def parse_shown(text: str) -> ShownAmount | None:
 def is_figure(text: str) -> bool:
     """Whether the text is an amount, or a hand's total such as S19 or 7/17."""
     return parse_shown(text) is not None or bool(_TOTAL.fullmatch(essence(text)))
+
+
+def is_money(figure: str) -> bool:
+    """Whether it has a currency, a sign or cents, and so is no total or count."""
+    return bool(_MONEY.search(figure))

@@ -8,7 +8,7 @@ from rig.cabinet.course import DISPLAY, Course
 from rig.cabinet.round import Round
 from rig.games.blackjack import defects, hands
 from rig.games.blackjack.payout import FinishedGame
-from rig.games.blackjack.phrases import Statement, statements
+from rig.games.blackjack.phrases import Statement, plain_statements, statements
 from rig.games.blackjack.position import Position
 from rig.games.blackjack.profile import Claim, Profile
 from rig.games.blackjack.search import placing
@@ -16,7 +16,7 @@ from rig.games.blackjack.timeline import Entry
 from rig.games.blackjack.view import View
 from rig.judging.cards import listed
 from rig.judging.notes import Breach, Cause, Doubt
-from rig.schema.amounts import ShownAmount
+from rig.schema.amounts import FIGURE, ShownAmount, is_money, parse_shown
 from rig.schema.money import CENT, show
 
 DEALERS_LABEL = "dealer.label"
@@ -147,6 +147,26 @@ class Outcome:
             return False
         return numbers_are_right and bool(message.meanings(statement) & self.truths(message.places))
 
+    def said_in(self, message: Message) -> list[Statement] | None:
+        """None for words that the profile lacks. Their plain meaning may clear a machine, but never accuses one."""
+        text, profile = message.text or "", self.game.profile
+        said = statements(text, profile)
+        if said is not None or not profile.plain_words:
+            return said
+        said = plain_statements(text, profile)
+        words_are_true = all(self.is_true(message, statement) for statement in said)
+        tells_the_result = any(self.announces_win(message, statement) for statement in said)
+        if words_are_true and tells_the_result and all(map(self._is_a_total_or_amount, FIGURE.findall(text))):
+            return said
+        return None
+
+    def _is_a_total_or_amount(self, figure: str) -> bool:
+        shown = parse_shown(figure)
+        if shown is None:
+            return False
+        totals = {hands.total(cards) for cards in (*self.game.player, self.game.dealer)}
+        return self._amount_is_right(shown) or (shown.number in totals and not is_money(figure))
+
     def _amount_is_right(self, shown: ShownAmount) -> bool:
         """It may be what was returned, won or lost, on one stake or on all of them, in money or in credits."""
         if shown.rounded:
@@ -191,7 +211,7 @@ def check_result_messages(course: Course, outcome: Outcome, messages: Sequence[M
     announced = False
     last_words: dict[str, Message] = {}
     for message in messages:
-        said = statements(message.text or "", profile)
+        said = outcome.said_in(message)
         if said != []:
             last_words[message.region] = message
         for statement in said or ():
@@ -201,11 +221,11 @@ def check_result_messages(course: Course, outcome: Outcome, messages: Sequence[M
             elif not message.stale:
                 course.wrong_display[:] = [outcome.false_message(message)]
                 return
-    if not _all_were_read(course, profile, messages, last_words):
+    if not _all_were_read(course, outcome, messages, last_words):
         return
 
     for message in last_words.values():
-        if not all(outcome.is_true(message, statement) for statement in statements(message.text or "", profile) or ()):
+        if not all(outcome.is_true(message, statement) for statement in outcome.said_in(message) or ()):
             course.not_displayed.append(outcome.false_message(message))
             return
     regions = sorted({message.region for message in messages})
@@ -243,7 +263,7 @@ def check_lingering_messages(course: Course, outcome: Outcome, final: View, view
 
 
 def _all_were_read(
-    course: Course, profile: Profile, messages: Sequence[Message], last_words: dict[str, Message]
+    course: Course, outcome: Outcome, messages: Sequence[Message], last_words: dict[str, Message]
 ) -> bool:
     """A banner may blink or time out, so the last words that it showed count."""
     doubts = len(course.notes.doubts)
@@ -251,7 +271,7 @@ def _all_were_read(
     for region in sorted({message.region for message in messages} - read):
         course.notes.doubt(f"the {region} was not read", setting=region)
     for region, message in last_words.items():
-        if statements(message.text or "", profile) is None:
+        if outcome.said_in(message) is None:
             reason = f"the {region} reads {message.text!r}, which is not among the profile's phrases"
             course.notes.add(Doubt(Cause.UNREAD, reason, setting="phrases", frame=message.view.still.frame))
     return len(course.notes.doubts) == doubts

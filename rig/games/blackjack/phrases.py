@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from rig.cabinet.wording import Found, find_phrases
+from rig.cabinet.wording import Found, find_phrases, sentences
 from rig.games.blackjack.profile import Claim, Profile
+from rig.games.blackjack.vocabulary import claims_named
 from rig.schema.amounts import ShownAmount, parse_shown
+
+_CLAUSE_END = re.compile(r"\s[-–—]\s|:(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -41,4 +44,21 @@ def statements(text: str, profile: Profile) -> list[Statement] | None:
             return None
         if "neutral" not in statement.meanings:
             said.append(statement)
+    return said
+
+
+def plain_statements(text: str, profile: Profile) -> list[Statement]:
+    """Reads a text that is not all in the phrases. It is empty unless some of it plainly tells of a result.
+
+    Words that are not listed do not say what their figures stand for, so those are left out.
+    """
+    said = []
+    for clause in (clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence)):
+        if (listed := statements(clause, profile)) is not None:
+            said += listed
+        elif meanings := claims_named(clause):
+            said.append(Statement(meanings, {}))
+    # "Guest wins" does not say whose side the guest is on.
+    if any(statement.meanings >= {"win", "lose"} for statement in said):
+        return []
     return said

@@ -246,4 +246,5 @@ class BlackjackPrimer:
         return {"phrases": phrases}
 
     def completed(self, settings: Mapping[str, Any], found: Findings) -> dict[str, Any]:
-        return dict(settings)
+        """Some results are too rare to be met in the learning."""
+        return {**settings, "plain_words": True}

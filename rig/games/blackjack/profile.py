@@ -109,6 +109,8 @@ class Profile(CabinetProfile):
     hands: tuple[Zone, ...] = Field(min_length=1, max_length=8)
     options: dict[Option, Lamp] = {}  # type: ignore[assignment]
     phrases: dict[Claim, tuple[str, ...]] = {}
+    plain_words: bool = False
+    """A message that is in no phrase passes if it is plain English and true."""
 
     def hand_zones(self) -> dict[str, Zone]:
         """Returns the player's zones by the names of their rows."""
@@ -130,7 +132,7 @@ class Profile(CabinetProfile):
     @model_serializer(mode="wrap")
     def _in_stored_order(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """Runs are compared by a hash of the profile's JSON, so the order of its keys must not change."""
-        settings = without_unused(serialize(self), "banner_line")
+        settings = without_unused(serialize(self), "banner_line", "plain_words")
         return {key: settings[key] for key in _STORED_ORDER if key in settings} | settings
 
     @model_validator(mode="before")
