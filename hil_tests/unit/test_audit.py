@@ -130,6 +130,33 @@ def test_a_table_that_is_cleared_before_the_next_deal_is_judged_from_its_pause(t
     assert verdicts(Bench(tmp_path, logic=Clears).play(WIN, LOSS, NATURAL, WIN)) == ["pass"] * 4
 
 
+class ClearsAtOnce(Game):
+    def linger(self):
+        self.show(0.6)
+
+    def finish(self):
+        super().finish()
+        self.linger()
+        self.memory.hands, self.memory.dealer, self.memory.banner = [], [], ""
+
+
+@pytest.mark.parametrize("changes", [{}, {"options": {}, "timing": {"still": 1.5}}], ids=["lamps", "no lamps"])
+def test_a_result_that_is_cleared_before_it_is_due_to_be_read_is_looked_back_at(tmp_path, changes):
+    profile = Profile.model_validate(classic_settings() | changes)
+    assert verdicts(Bench(tmp_path, logic=ClearsAtOnce, profile=profile).play(WIN, LOSS, NATURAL)) == ["pass"] * 3
+
+
+@pytest.mark.parametrize("changes", [{}, {"options": {}, "timing": {"still": 1.5}}], ids=["lamps", "no lamps"])
+def test_a_dealers_pause_is_not_taken_for_a_result_that_never_rested(tmp_path, changes):
+    class NeverRests(ClearsAtOnce):
+        def linger(self):
+            self.animation.pop()
+
+    profile = Profile.model_validate(classic_settings() | changes)
+    bench = Bench(tmp_path, logic=NeverRests, profile=profile)
+    assert verdicts(bench.play("TS 9D QH 4C 2H 4D / stand")) == ["inconclusive"]
+
+
 def test_a_machine_that_shows_no_options_is_played_by_its_cards(tmp_path):
     settings = classic_settings() | {"options": {}, "timing": {"still": 0.6}}
     result = Bench(tmp_path, profile=Profile.model_validate(settings), seed=3).play(rounds=25)

@@ -89,6 +89,9 @@ class Game(Protocol[V]):
         `earlier` is the last view at which it waited, and `pressed` the buttons that the rig has pressed since.
         """
 
+    def is_finished(self, view: V) -> bool:
+        """Whether the screen leaves no doubt that the machine has no more cards to lay."""
+
     def redealt(self, earlier: V, later: V) -> bool:
         """Whether the later screen's cards are another deal's."""
 

@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import count
-from typing import NamedTuple, NoReturn
+from typing import Any, NoReturn
 
+from rig.cabinet.game import Game
 from rig.cabinet.latency import Latency
 from rig.cabinet.profile import IDLE_OPTIONS, CabinetProfile
-from rig.cabinet.still import Phase, Still, fuse, gaps
+from rig.cabinet.still import Phase, Still, gaps
+from rig.cabinet.still_writer import FrameReading, StillWriter
 from rig.cabinet.stillness import ScreenFrame, State, StillnessDetector
 from rig.devices.frames import Camera, Frame
 from rig.errors import RigError
-from rig.judging.agreement import agreed_ranks
 from rig.record.folder import RunFolder
-from rig.schema.bench import Quad
-from rig.schema.journal import Event, Glimpse, HelpPage, Look, Response
-from rig.schema.reading import FRAMES_NEEDED, Reading
+from rig.schema.cards import BACK
+from rig.schema.journal import Event, Response
+from rig.schema.reading import FRAMES_NEEDED
 from rig.schema.regions import ATTRACT, METERS, OPTIONS, Place
-from rig.vision import text
 from rig.vision.motion import digits_changed
-from rig.vision.screen import ScreenReader, as_quad
+from rig.vision.screen import ScreenReader
 
 MOST_FRAMES = 4
 """A still with unread parts is given this many."""
@@ -41,11 +40,6 @@ class NeverSettled(RigError):
 
 class ScreenLost(RigError):
     pass
-
-
-class FrameReading(NamedTuple):
-    frame: Frame
-    reading: Reading
 
 
 @dataclass
@@ -71,6 +65,10 @@ def content(still: Still) -> object:
     return rows, texts, markers, still.lit, still.credit, still.bet, still.win, still.obscured, still.attract
 
 
+def _faces(still: Still) -> int:
+    return sum(card != BACK for row in still.rows.values() for card in row.cards)
+
+
 def _capture_has_settled(readings: list[FrameReading]) -> bool:
     """Whether the last frames of a screen capture read alike.
 
@@ -92,12 +90,12 @@ class Observer:
         reader: ScreenReader,
         folder: RunFolder,
         record: Callable[[Event], None],
-        phase_of: Callable[[Still], Phase],
+        game: Game[Any],
         least_latency: float = 0.0,
         is_watch: bool = False,
     ) -> None:
         assert isinstance(reader.profile, CabinetProfile)
-        self.phase_of = phase_of
+        self._game = game
         self.latency = Latency(least_latency)
         self.t = 0.0
         """The time of the latest frame."""
@@ -117,12 +115,16 @@ class Observer:
             self._timing = self._timing.for_a_watch()
         self._stillness = StillnessDetector(self._profile)
         self._lamps_by_colour = not any(lamp.text for lamp in self._profile.options.values())
-        self._still_numbers = count(1)
+        self._writer = StillWriter(reader, folder, record)
         self._busy_stills = 0
         self._stills_on_the_way: list[Still] = []
         self._blind_seconds = 0.0
         self._lost_at: float | None = None
         self._calm_read: ScreenFrame | None = None
+
+    def phase_of(self, still: Still) -> Phase:
+        phase: Phase = self._game.view(still).phase
+        return phase
 
     def watch(self, seconds: float, anew: bool = False) -> Still | None:
         """Returns the next screen at which the machine waits, or None if it shows nothing new in this time.
@@ -190,7 +192,7 @@ class Observer:
         while self._watched - began < self._timing.timeout:
             self.idle(self._timing.still)
             if readings := self._read_each([seen.frame for seen in self._stillness.recent]):
-                self.controls = self._fuse(readings).controls
+                self.controls = self._writer.unwritten(readings).controls
             if name in self.controls:
                 return
         frame, _ = self._folder.save_frame(self._latest.frame)
@@ -199,20 +201,12 @@ class Observer:
     def read_recall(self) -> None:
         """Journals the page of past games that is on the screen."""
         if readings := self._read_frames([seen.frame for seen in self._await_page()]):
-            self._journal(readings, recall=True)
+            self._writer.still(readings, "recall")
 
     def read_help(self) -> None:
         """Journals the words of the help page that is on the screen."""
         frames = self._await_page()
-        pages = [text.read_page(seen.image.screen) for seen in frames]
-        page = HelpPage(
-            t=self.t,
-            frames=self._save(frames),
-            corners=self._corners(),
-            texts=tuple(words for words, _ in pages),
-            unread_lines=min(unread for _, unread in pages),
-        )
-        self._record(page)
+        self._writer.help_page(frames, self.t)
 
     # Taking frames
 
@@ -322,7 +316,7 @@ class Observer:
 
     def _consider(self, readings: list[FrameReading], wait: _Wait) -> Still | None:
         """Journals the readings if they are news. Returns their still if it ends the wait."""
-        seen = self._fuse(readings)
+        seen = self._writer.unwritten(readings)
         if self._lost_at is not None:
             if gaps(seen, self._profile):
                 wait.needs_still = True
@@ -330,6 +324,8 @@ class Observer:
             # A screen whose edge is hidden is still there if all of it reads.
             self._lost_at = self._watched
         self.controls = seen.controls
+        if not _faces(seen):
+            self._look_back()
         is_new = self.still is None or content(seen) != content(self.still)
         if self.still and seen.controls.keys() != self.still.controls.keys():
             is_new = True
@@ -337,14 +333,14 @@ class Observer:
             wait.needs_still = True
             self._busy_stills += 1
             if is_new and self._busy_stills <= MOST_BUSY_STILLS:
-                self.still = self._journal(readings)
+                self.still = self._writer.still(readings)
                 self._stills_on_the_way.append(self.still)
             return None
         self._busy_stills = 0
         if is_new:
             self.transient_stills, self._stills_on_the_way = self._stills_on_the_way, []
         if is_new or wait.needs_still:
-            self.still = self._journal(readings)
+            self.still = self._writer.still(readings)
             return self.still
         return None
 
@@ -397,7 +393,7 @@ class Observer:
     def _needs_another_frame(self, readings: list[FrameReading]) -> bool:
         if len(readings) >= MOST_FRAMES or self._lamps_say_busy():
             return False
-        still = self._fuse(readings)
+        still = self._writer.unwritten(readings)
         # At a decision, the cards and the money are all that the player needs.
         return bool(gaps(still, self._profile, with_messages=self.phase_of(still) is not Phase.DECISION))
 
@@ -408,28 +404,11 @@ class Observer:
             self._poll()
         readings = self._read_frames([first, self._latest.frame], may_move=True)
         row_lengths = {tuple(len(row.cards) for row in reading.rows.values()) for _, reading in readings}
-        if len(row_lengths) == 1 and self._fuse(readings).credit is not None:
+        if len(row_lengths) == 1 and self._writer.unwritten(readings).credit is not None:
             return readings
         return []
 
-    def _fuse(self, readings: list[FrameReading]) -> Still:
-        """Returns the still of frames that have not been saved."""
-        looks = [Look(t=frame.t, still=0, frame="", sha256="", reading=reading) for frame, reading in readings]
-        return fuse(looks, self._profile)
-
-    # Journalling
-
-    def _journal(self, readings: list[FrameReading], recall: bool = False) -> Still:
-        number = next(self._still_numbers)
-        looks = []
-        for frame, reading in readings:
-            name, digest = self._folder.save_frame(frame)
-            look = Look(t=frame.t, still=number, frame=name, sha256=digest, reading=reading)
-            if recall:
-                look = look.model_copy(update={"page": "recall"})
-            self._record(look)
-            looks.append(look)
-        return fuse(looks, self._profile)
+    # What came and went
 
     def _note_glimpse(self, now_lit: frozenset[str]) -> None:
         """Journals a decision's option that has just gone out, if it was never part of a still."""
@@ -440,19 +419,19 @@ class Observer:
             return
         if self._stillness.state is State.READ and self.still is not None and self.still.lit >= lit:
             return
-        frames = self._stillness.recent
-        glimpse = Glimpse(
-            t=self.t,
-            frames=self._save(frames),
-            corners=self._corners(),
-            lit=tuple(sorted(lit)),
-            rows=agreed_ranks([self._reader.read(seen.frame.image) for seen in frames]),
-        )
-        self._record(glimpse)
+        self._writer.glimpse(self._stillness.recent, self.t)
 
-    def _save(self, frames: list[ScreenFrame]) -> tuple[str, ...]:
-        return tuple(self._folder.save_frame(seen.frame)[0] for seen in frames)
-
-    def _corners(self) -> Quad:
-        assert self._reader.aim.corners is not None
-        return as_quad(self._reader.aim.corners)
+    def _look_back(self) -> None:
+        """Journals the result on a table that has cleared itself, if it never rested for long enough to be read."""
+        if self.still is None:
+            return
+        fewest_faces = _faces(self.still) + 1
+        for frames in self._stillness.take_calms_since(self.still.t):
+            if not (readings := self._read_each([seen.frame for seen in frames])):
+                continue
+            passed = self._writer.unwritten(readings)
+            # A pause in the dealer's draw would look like a stand, and so would a table that is half cleared.
+            if _faces(passed) >= fewest_faces and self._game.is_finished(self._game.view(passed)):
+                fewest_faces = _faces(passed)
+                self.still = self._writer.still(readings)
+                self._stills_on_the_way.append(self.still)

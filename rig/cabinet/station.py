@@ -117,8 +117,7 @@ class CabinetStation:
         latency: float = 0.0,
         is_watch: bool = False,
     ) -> Observer:
-        game = self.game(profile)
-        return Observer(camera, reader, folder, record, lambda still: game.view(still).phase, latency, is_watch)
+        return Observer(camera, reader, folder, record, self.game(profile), latency, is_watch)
 
     @contextmanager
     def player(self, session: CabinetSession, camera: Camera, wiring: Wiring) -> Iterator[Player[Any]]:

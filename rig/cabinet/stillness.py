@@ -1,5 +1,6 @@
 """Tells, frame by frame, how long a screen has been at rest and whether it has been read since it last moved."""
 
+from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -13,6 +14,8 @@ LARGEST_SPECK = 0.25
 """In card heights. A card that moves or turns makes a longer change than this."""
 LARGEST_PARTICLE = 12
 """In pixels. A longer change in a figure is a digit's."""
+SHORTEST_CALM, CALMS_KEPT = 0.2, 3
+"""In seconds, and how many. A result may be calm with its toast and without, and then as its cards begin to go."""
 _ROUNDING = 1e-6
 """In seconds. Three frames at ten a second must count as a rest of 0.3 s."""
 
@@ -44,6 +47,7 @@ class StillnessDetector:
         self._regions_and_controls = Motion(layout, [*boxes, *(control.box for control in layout.controls().values())])
         self._largest_speck = LARGEST_SPECK * layout.screen.card[1]
         self._last_read: ScreenFrame | None = None
+        self._past_calms: deque[tuple[float, list[ScreenFrame]]] = deque(maxlen=CALMS_KEPT)
         self.state = State.NO_FRAME
         self.rest: ScreenFrame | None = None
         """The frame with which the screen last came to rest."""
@@ -60,6 +64,7 @@ class StillnessDetector:
             self.lit_for += 1
         else:
             self.lit_for = 1
+        earlier, calm_for = self.recent, self.calm_for()
         self.recent = [*self.recent, latest][-FRAMES_NEEDED:]
         if self.rest is None:
             self.calm = latest
@@ -67,6 +72,8 @@ class StillnessDetector:
             return False
         if self.rest.lit != latest.lit or self.differ(self.rest, latest, unsteady):
             if not self._only_particles_moved(latest, unsteady):
+                if self.calm and calm_for >= SHORTEST_CALM:
+                    self._past_calms.append((self.calm.frame.t, earlier))
                 self.calm = latest
             self._begin_rest(latest)
             return True
@@ -124,6 +131,12 @@ class StillnessDetector:
         if not after.frame.lossless:
             return False
         return any(strokes_changed(before.image.part(box), after.image.part(box)) for box in self._figure_boxes)
+
+    def take_calms_since(self, t: float) -> list[list[ScreenFrame]]:
+        """Returns the last frames of each recent calm that began after this time and has ended. None is given twice."""
+        calms = [frames for began, frames in self._past_calms if began > t]
+        self._past_calms.clear()
+        return calms
 
     def calm_for(self) -> float:
         if self.calm is None:

@@ -60,6 +60,15 @@ class Blackjack:
         """The cards always tell the phase."""
         return view
 
+    def is_finished(self, view: View) -> bool:
+        if not view.hands or not all(seat.legible for seat in view.seats):
+            return False
+        dealer, players = view.dealer.named, [hand.named for hand in view.hands]
+        if all(hands.total(cards) > 21 for cards in players):
+            return True
+        has_natural = len(players) == 1 and hands.is_natural(players[0])
+        return len(dealer) > 1 and (has_natural or not hands.dealer_may_draw(self._widest.rules, dealer))
+
     def redealt(self, earlier: View, later: View) -> bool:
         # One card that is swapped for another is a fault or a misreading, and cards that only go are being cleared.
         if not new_cards(earlier, later) or len(new_cards(later, earlier)) < 2:

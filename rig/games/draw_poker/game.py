@@ -46,6 +46,9 @@ class DrawPoker:
     def following(self, earlier: View | None, view: View, pressed: Sequence[str]) -> View:
         return views.following(earlier, view, pressed)
 
+    def is_finished(self, view: View) -> bool:
+        return view.phase is Phase.IDLE
+
     def redealt(self, earlier: View, later: View) -> bool:
         is_draw = earlier.phase is not Phase.IDLE and later.phase is not Phase.DECISION
         return not is_draw and len(changed_places(earlier, later)) >= FEWEST_REDEALT
