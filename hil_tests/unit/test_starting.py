@@ -143,6 +143,32 @@ def test_a_short_pay_is_caught(tmp_path, logic, buttons):
     assert (verdicts(result), clauses(result)) == (["fail", "pass"], {"bj.payout"})
 
 
+def swallowing(times):
+    class Swallows(PlaceBetThenDeal):
+        """After its first round, it takes a bet and then resets its table."""
+
+        swallowed = 0
+
+        def place_bet(self):
+            super().place_bet()
+            if self.memory.past and self.swallowed < times:
+                self.swallowed += 1
+                self.new_round()
+
+    return Swallows
+
+
+def test_a_bet_that_the_machine_swallows_is_a_finding_and_play_goes_on(tmp_path):
+    result = bench(tmp_path, swallowing(1), MACHINES["place bet, then deal"][1]).play(rounds=3)
+    assert (sorted(verdicts(result)), result.rig_error) == (["fail", "pass", "pass"], None)
+
+
+def test_a_machine_that_swallows_every_bet_is_given_only_two(tmp_path):
+    result = bench(tmp_path, swallowing(99), MACHINES["place bet, then deal"][1]).play(rounds=3)
+    assert "deal is not on the screen" in result.rig_error
+    assert presses(tmp_path).count("place_bet") == 1 + 2
+
+
 def test_chips_are_never_laid_past_the_bet(tmp_path):
     result = bench(tmp_path, NewHandThenChips, BY_CHIPS).play(rounds=2, bet=Decimal("0.90"))
     assert [round.bet for round in result.round_list] == [Decimal("0.90")] * 2

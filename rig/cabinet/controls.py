@@ -130,14 +130,20 @@ class Controls(Generic[V]):
             return None
         return view
 
-    def _await_control(self, button: str) -> None:
-        """Gives a button that is looked for the time to appear."""
+    def finds(self, button: str) -> bool:
+        """Gives a button that is looked for the time to appear, and returns whether it can be pressed."""
         give_up = self.observer.t + self._timing.timeout
         while self._panel.is_missing(button):
             if self.watch(self._timing.respond) is None or self.observer.t > give_up:
-                still = self.settle().still
-                if self._panel.is_missing(button):
-                    raise RigError(f"{button} is not on the screen ({still.frame}); {self._advice(button, still)}")
+                self.settle()
+                break
+        return not self._panel.is_missing(button)
+
+    def _await_control(self, button: str) -> None:
+        if not self.finds(button):
+            still = self.observer.still
+            assert still
+            raise RigError(f"{button} is not on the screen ({still.frame}); {self._advice(button, still)}")
 
     def _advice(self, button: str, still: Still) -> str:
         """The rig may have gone for the wrong button because it could not read the screen."""

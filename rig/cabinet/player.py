@@ -139,6 +139,7 @@ class Player(Generic[V]):
 
     def _ready(self, planned: PlannedRound, wanted: Mapping[str, int]) -> tuple[V, Decimal | None]:
         """Set the credits and the bet. Returns the screen, and the credits before the bet."""
+        may_lay_again = True
         while True:
             view = self._controls.awake(0)
             if view.phase is Phase.DECISION:
@@ -156,6 +157,10 @@ class Player(Generic[V]):
             if not chips_refused:
                 view = self._betting.lay(view, bet, exactly=bool(planned.bet))
                 bet = view.still.bet
+                if may_lay_again and bet_shown(view.still) == 0 and not self._controls.finds("deal"):
+                    self._controls.note("the bet did not stay on the table, so it was laid again")
+                    may_lay_again = False
+                    continue
             covered = bet is not None and credit is not None and credit >= bet
             if covered or not self._short_of(bet, view):
                 if credit is not None:
