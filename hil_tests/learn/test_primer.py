@@ -46,7 +46,8 @@ def test_the_stage_of_a_round(text, stage):
         ("9D | TS 4H", "9D KC | TS 4H", "stand surrender"),
         ("9D | TS 4H", "9D 4C | TS 4H", "surrender"),
         ("AD | TS 4H", "AD | TS 4H", "decline insure"),
-        ("AD | TS 4H", "AD KC | TS 4H", ""),
+        ("AD | TS 4H", "AD KC | TS 4H", "insure none"),
+        ("KD | TS 4H", "KD AC | TS 4H", ""),
     ],
 )
 def test_what_a_press_may_have_been(before, after, actions):

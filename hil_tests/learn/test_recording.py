@@ -3,6 +3,8 @@
 from decimal import Decimal
 from types import SimpleNamespace
 
+import pytest
+
 from hil_tests.learn.test_primer import PRIMER, hand
 from rig.learn.money import Money
 from rig.learn.recording import Recording, Trial
@@ -27,6 +29,15 @@ def test_a_press_after_which_play_went_on_did_not_end_the_round():
     first, second, last = recording.snapshots
     recording.trials += [Trial(of_channel(8), first, second), Trial(of_channel(2), second, last)]
     assert find_roles(recording, recording.rounds(), None).possible == {of_channel(2): {"stand"}}
+
+
+@pytest.mark.parametrize(("change", "possible"), [(0, {of_channel(6): {"insure"}}), (-1, {})])
+def test_only_the_money_shows_that_a_press_insured_against_a_natural(change, possible):
+    recording = recorded("AS back | KD 3H", "AS TH | KD 3H")
+    recording.trials.append(Trial(of_channel(6), *recording.snapshots))
+    rounds = recording.rounds()
+    money = SimpleNamespace(changes={rounds[0]: Decimal(change)}, stake=Decimal(1))
+    assert find_roles(recording, rounds, money).possible == possible
 
 
 def test_the_stake_is_what_neither_a_surrender_nor_a_double_lost():

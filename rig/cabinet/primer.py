@@ -11,6 +11,9 @@ from rig.schema.reading import CardReading
 from rig.schema.regions import Box
 from rig.schema.result import RoundResult
 
+NO_ACTION = "none"
+"""Among the actions that a press may have been: the machine moved on by itself."""
+
 
 class Stage(Enum):
     """How far a round has got, by its cards alone."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from rig.cabinet.primer import Table
+from rig.cabinet.primer import NO_ACTION, Primer, Table
 from rig.learn.money import Money
 from rig.learn.recording import Recording, Round, Scene, Trial
 from rig.learn.slots import hand_in, marked_place
@@ -35,6 +35,11 @@ def _was_played_on(trial: Trial, tables: Mapping[Snapshot, Table], recording: Re
     return any(later.before in tables and later.before.t > trial.before.t for later in recording.trials)
 
 
+def _those_that_gain(gained: Decimal, actions: frozenset[str], table: Table, primer: Primer) -> frozenset[str]:
+    gains = {action: primer.gain(table, action) for action in actions}
+    return frozenset(name for name, gain in gains.items() if gain is not None and abs(gain - gained) <= NEAR_ENOUGH)
+
+
 def _explanations(trial: Trial, round: Round, recording: Recording, money: Money | None) -> frozenset[str]:
     tables = {scene.snapshot: scene.table for scene in round.scenes}
     # A table that clears itself is bare by the time that the machine waits again.
@@ -44,12 +49,12 @@ def _explanations(trial: Trial, round: Round, recording: Recording, money: Money
     actions = recording.primer.actions_between(tables[trial.before], after)
     if _was_played_on(trial, tables, recording):
         actions -= recording.primer.ending_actions
-    if len(actions) < 2 or money is None or round not in money.changes:
-        return actions
-    gained = money.changes[round] / money.stake
-    gains = {action: recording.primer.gain(round.final.table, action) for action in actions}
-    fitting = frozenset(name for name, gain in gains.items() if gain is not None and abs(gain - gained) <= NEAR_ENOUGH)
-    return fitting or actions
+    if len(actions) > 1 and money and round in money.changes:
+        gained = money.changes[round] / money.stake
+        actions = _those_that_gain(gained, actions, round.final.table, recording.primer) or actions
+    if NO_ACTION in actions:
+        return frozenset()
+    return actions
 
 
 def _explanations_in_slots(trial: Trial, scenes: Mapping[Snapshot, Scene], recording: Recording) -> frozenset[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from rig.cabinet.primer import Findings, Hand, Stage, Table
+from rig.cabinet.primer import NO_ACTION, Findings, Hand, Stage, Table
 from rig.games.blackjack import hands, vocabulary
 from rig.games.blackjack.profile import DEALER
 from rig.games.blackjack.settings import Rules
@@ -165,6 +165,8 @@ class BlackjackPrimer:
             return frozenset({"stand"})
         if _ace_shows(before) and len(dealer) == 1:
             return _ANSWERS
+        if _ace_shows(before) and hands.is_natural(dealer):
+            return frozenset({"insure", NO_ACTION})
         if hands.is_natural(dealer) or hands.is_natural(now[0]):
             # Any press may have ended the round.
             return frozenset()
