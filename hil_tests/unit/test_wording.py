@@ -111,6 +111,12 @@ def test_unlisted_words_that_are_false_or_not_plain_neither_pass_nor_accuse(tmp_
     assert verdict_on_a_win(tmp_path, words, plain_words=True) == "inconclusive"
 
 
+@pytest.mark.parametrize(("words", "verdict"), [("Voitit", "pass"), ("Hävisit", "inconclusive")])
+def test_a_listed_phrase_without_its_amount_is_plain(tmp_path, words, verdict):
+    phrases = {"win": ("Voitit {amount}",), "lose": ("Hävisit {amount}",)}
+    assert verdict_on_a_win(tmp_path, words, plain_words=True, phrases=phrases) == verdict
+
+
 @pytest.mark.parametrize(("shown", "verdict"), [("-0.50", "pass"), ("(0.50)", "pass"), ("-0.75", "fail")])
 def test_a_win_meter_may_show_the_loss(tmp_path, shown, verdict):
     assert verdicts(Bench(tmp_path, distort=showing("meters.win", {"lose": shown})).play(LOSS)) == [verdict]

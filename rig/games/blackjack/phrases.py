@@ -47,6 +47,15 @@ def statements(text: str, profile: Profile) -> list[Statement] | None:
     return said
 
 
+def _claims_with_no_amount(clause: str, profile: Profile) -> frozenset[Claim]:
+    """A machine that says "Winner $5" may say just "Winner" of split hands."""
+    return frozenset(
+        claim
+        for claim, phrases in profile.phrases.items()
+        if claim != "neutral" and find_phrases(clause, [phrase.replace("{amount}", "") for phrase in phrases])
+    )
+
+
 def plain_statements(text: str, profile: Profile) -> list[Statement]:
     """Reads a text that is not all in the phrases. It is empty unless some of it plainly tells of a result.
 
@@ -56,7 +65,7 @@ def plain_statements(text: str, profile: Profile) -> list[Statement]:
     for clause in (clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence)):
         if (listed := statements(clause, profile)) is not None:
             said += listed
-        elif meanings := claims_named(clause):
+        elif meanings := _claims_with_no_amount(clause, profile) or claims_named(clause):
             said.append(Statement(meanings, {}))
     # "Guest wins" does not say whose side the guest is on.
     if any(statement.meanings >= {"win", "lose"} for statement in said):
