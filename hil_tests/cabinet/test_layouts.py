@@ -9,7 +9,9 @@ from pydantic import ValidationError
 from hil_tests.cabinet import card_art
 from hil_tests.cabinet.displays import typeset
 from rig.games.blackjack.profile import Profile
+from rig.learn.cards import find_hands
 from rig.schema.regions import CardRow
+from rig.schema.wrapping import Reflowed
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer
 from rig.vision.outlines import centre_of_paper, is_cloth
@@ -35,8 +37,8 @@ def profile(hand=None, **changes):
 
 
 class Table:
-    def __init__(self, ground=FELT):
-        self.picture = np.full((*SIZE[::-1], 3), ground, np.uint8)
+    def __init__(self, ground=FELT, size=SIZE):
+        self.picture = np.full((*size[::-1], 3), ground, np.uint8)
 
     def put(self, part, left, top):
         self.picture[top : top + part.shape[0], left : left + part.shape[1]] = part
@@ -76,6 +78,59 @@ def test_a_hand_that_goes_on_in_a_second_line_is_read_in_order():
     table = Table().cards("2D AC 3C", 300, top=200).cards("5H", 388, top=322)
     hands, _ = table.read(profile({"box": [10, 190, 880, 260]}))
     assert hands == {"hands[1]": "2D AC 3C 5H"}
+
+
+def narrow_page():
+    """Three cards fit in a line, and the lines are 120 px apart."""
+    return profile(
+        screen={"size": (900, 760), "card": CARD},
+        dealer={"box": [10, 10, 880, 136], "wraps": True},
+        hands=[
+            {"box": [10, 180, 880, 136], "wraps": True, "moving_total": {"follows": "middle", "box": [-40, 62, 80, 40]}}
+        ],
+        banner=[300, 360, 300, 44],
+        meters={"credit": {"box": [10, 360, 120, 40]}},
+        buttons={"deal": {"text": "Deal", "box": [300, 410, 300, 60]}},
+    )
+
+
+@pytest.mark.parametrize(
+    ("dealer", "player"),
+    [
+        ("2D AC 3C", "KD 5S 4H"),
+        ("2D AC 3C / 5H", "KD 5S 4H"),
+        ("KS 9C", "2H 5S 4H / 3D 5C"),
+        ("2D AC 3C / 5H", "2H 5S 4H / 8D"),
+        ("2D AC 3C / 2S 3H AS / 5H", "KD 9S"),
+    ],
+)
+def test_a_hand_that_wraps_pushes_down_what_is_below_it_but_not_a_sidebar(dealer, player):
+    page, top = Table(size=(900, 760)), 22
+    for hand in (dealer, player):
+        for line in hand.split("/"):
+            page.cards(line, 450 - len(line.split()) * PITCH // 2, top)
+            top += 120
+        top += 50
+    page.words("19", 428, top - 48).words("You win", 400, top + 4).words("Deal", 420, top + 60).words("95", 20, 364)
+    reading = ScreenReader(narrow_page(), "full").read(page.picture)
+    hands = [[card.card for card in row.cards] for row in reading.rows.values()]
+    assert hands == [hand.replace("/", "").split() for hand in (dealer, player)]
+    assert [reading.texts[name].text for name in ("hands[1].total", "banner", "meters.credit")] == [
+        "19",
+        "You win",
+        "95",
+    ]
+    assert reading.controls["deal"][1] == pytest.approx(top + 76, abs=8)
+    assert Reflowed.of(narrow_page(), reading.rows).pushed_place((450, 438)) == (450, pytest.approx(top + 76, abs=12))
+
+
+def test_learning_takes_a_second_line_for_the_same_hand_and_a_lone_neighbour_for_another():
+    def hands_on(page):
+        return sorted(" ".join(hand.faces) for hand in find_hands(page.picture, CARD, Recognizer(), has_jokers=False))
+
+    page = Table().cards("2D AC 3C", 300, top=20).cards("5H", 388, top=140)
+    assert hands_on(page) == ["2D AC 3C", "5H"]
+    assert hands_on(page.cards("KD 9S", 344, top=310)) == ["2D AC 3C 5H", "KD 9S"]
 
 
 def test_a_capture_is_searched_for_cards_again_only_if_their_zone_has_changed(monkeypatch):

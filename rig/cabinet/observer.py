@@ -15,8 +15,9 @@ from rig.errors import RigError
 from rig.record.folder import RunFolder
 from rig.schema.cards import BACK
 from rig.schema.journal import Event, Response
-from rig.schema.reading import FRAMES_NEEDED
+from rig.schema.reading import FRAMES_NEEDED, Reading
 from rig.schema.regions import ATTRACT, METERS, OPTIONS, Place
+from rig.schema.wrapping import Reflowed
 from rig.vision.motion import digits_changed
 from rig.vision.screen import ScreenReader
 
@@ -103,6 +104,8 @@ class Observer:
         """The last still that was journalled."""
         self.controls: Mapping[str, Place] = {}
         """Where the buttons were in the latest reading, journalled or not."""
+        self.layout = Reflowed(reader.profile)
+        """Where the profile's boxes were in that reading."""
         self.transient_stills: list[Still] = []
         """The busy stills that were journalled on the way to the last one at which the machine waited."""
         self._camera = camera
@@ -324,6 +327,7 @@ class Observer:
             # A screen whose edge is hidden is still there if all of it reads.
             self._lost_at = self._watched
         self.controls = seen.controls
+        self._follow_layout(readings[-1].reading)
         if not _faces(seen):
             self._look_back()
         is_new = self.still is None or content(seen) != content(self.still)
@@ -343,6 +347,12 @@ class Observer:
             self.still = self._writer.still(readings)
             return self.still
         return None
+
+    def _follow_layout(self, reading: Reading) -> None:
+        layout = Reflowed.of(self._profile, reading.rows)
+        if layout.wraps != self.layout.wraps:
+            self.layout = layout
+            self._stillness.watch_regions_of(layout)
 
     def _give_up(self, wait: _Wait) -> NoReturn:
         name, _ = self._folder.save_frame(self._latest.frame)

@@ -10,6 +10,7 @@ from rig.schema.cards import BACK
 from rig.schema.reading import CardReading
 from rig.schema.regions import Box
 from rig.schema.result import RoundResult
+from rig.schema.wrapping import wrap_of
 
 NO_ACTION = "none"
 """Among the actions that a press may have been: the machine moved on by itself."""
@@ -27,13 +28,17 @@ class Stage(Enum):
 
 @dataclass(frozen=True)
 class Hand:
-    """Cards that lie together, from left to right."""
+    """Cards that lie together, from left to right and line by line."""
 
     cards: tuple[CardReading, ...]
 
     @property
     def faces(self) -> tuple[str, ...]:
         return tuple(card.card for card in self.cards if card.card != BACK)
+
+    @property
+    def is_wrapped(self) -> bool:
+        return wrap_of([card.box for card in self.cards]) is not None
 
     @property
     def box(self) -> tuple[int, int, int, int]:

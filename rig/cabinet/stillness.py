@@ -39,12 +39,7 @@ class State(Enum):
 
 class StillnessDetector:
     def __init__(self, layout: ScreenLayout) -> None:
-        boxes = [box for _, box in layout.boxes()]
-        digits = [region for region in layout.regions().values() if isinstance(region, Digits) and not region.moving]
-        self._figure_boxes = [box for region in digits for box in (region.box, region.betting_box) if box]
-        self._figures = Motion(layout, self._figure_boxes)
-        self._regions = Motion(layout, boxes)
-        self._regions_and_controls = Motion(layout, [*boxes, *(control.box for control in layout.controls().values())])
+        self.watch_regions_of(layout)
         self._largest_speck = LARGEST_SPECK * layout.screen.card[1]
         self._last_read: ScreenFrame | None = None
         self._past_calms: deque[tuple[float, list[ScreenFrame]]] = deque(maxlen=CALMS_KEPT)
@@ -57,6 +52,14 @@ class StillnessDetector:
         """The last frames, as many as must agree."""
         self.lit_for = 0
         """For how many frames running the same options have been lit."""
+
+    def watch_regions_of(self, layout: ScreenLayout) -> None:
+        boxes = [box for _, box in layout.boxes()]
+        digits = [region for region in layout.regions().values() if isinstance(region, Digits) and not region.moving]
+        self._figure_boxes = [box for region in digits for box in (region.box, region.betting_box) if box]
+        self._figures = Motion(layout, self._figure_boxes)
+        self._regions = Motion(layout, boxes)
+        self._regions_and_controls = Motion(layout, [*boxes, *(control.box for control in layout.controls().values())])
 
     def add(self, latest: ScreenFrame, unsteady: bool) -> bool:
         """Takes the next frame, and whether the camera is moving. Returns True if the screen moved."""

@@ -37,9 +37,14 @@ def _screen(run: Path, frame: str, corners: Quad, size: tuple[int, int]) -> Imag
     return geometry.rectify(decode(frame_bytes(run, frame)), np.array(corners), size)
 
 
+def _from_the_left(hand: Hand) -> Hand:
+    if hand.is_wrapped:
+        return hand
+    return Hand(tuple(sorted(hand.cards, key=lambda card: card.box[0])))
+
+
 def _hands(look: Look) -> list[Hand]:
-    rows = [sorted(row.cards, key=lambda card: card.box[0]) for row in look.reading.rows.values()]
-    return [Hand(tuple(cards)) for cards in rows if cards]
+    return [_from_the_left(Hand(row.cards)) for row in look.reading.rows.values() if row.cards]
 
 
 def _snapshots(run: Path, readers: Readers, is_troubled: Callable[[float], bool]) -> Iterator[Snapshot]:
@@ -89,6 +94,7 @@ def amended(settings: Settings, rounds: Sequence[Round], primer: Primer, stake: 
     """Takes a profile as it is parsed. Nothing that it has is changed, but for a zone that is made larger."""
     settings = copy.deepcopy(settings)
     seats = primer.zones_of(settings)
+    rounds = [round for round in rounds if not round.has_wrapped]
     for seat, box in zones.widened(seats, rounds, tuple(settings["screen"]["size"])).items():
         seats[seat]["box"] = box
     told = [one for place in _message_boxes(settings, primer) for one in place.all_told(rounds, primer)]

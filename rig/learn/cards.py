@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from rig.learn import boxes
 from rig.pixels import Image, brightest
 from rig.schema.cards import BACK, JOKER, has_rank
 from rig.schema.regions import Arrangement, Box, CardRow, Control, Region, Screen
+from rig.schema.wrapping import SHORTEST_LINE, is_in_next_line
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer
 from rig.vision.outlines import OFF_PAPER
@@ -142,4 +144,20 @@ def find_hands(screen: Image, card: tuple[int, int], recognizer: Recognizer, has
         if any(placed.card in (BACK, JOKER) or has_rank(placed.card) for placed in group):
             group.sort(key=lambda placed: float(placed.centre[0]))
             hands.append(Hand(tuple(placed.reading() for placed in group)))
-    return sorted(hands, key=lambda hand: hand.box[0])
+    return sorted(_with_lines_joined(hands), key=lambda hand: hand.box[0])
+
+
+def goes_on_in(line: Hand, other: Hand) -> bool:
+    """Whether the other's first card lies where a page would put one more that this line has no room for."""
+    cards = [card.box for card in line.cards]
+    return len(cards) > 1 and is_in_next_line(other.cards[0].box, cards)
+
+
+def _with_lines_joined(groups: list[Hand]) -> list[Hand]:
+    """A full line and a shorter one just below it are one hand, unless they are the only two with faces."""
+    for line, other in permutations(groups, 2):
+        is_full = len(line.cards) >= max(SHORTEST_LINE, len(other.cards)) and not line.is_wrapped
+        rest = [group for group in groups if group not in (line, other)]
+        if is_full and goes_on_in(line, other) and any(group.faces for group in rest):
+            return _with_lines_joined([*rest, Hand(line.cards + other.cards)])
+    return groups

@@ -29,7 +29,7 @@ from rig.learn.roles import find_roles
 from rig.learn.signs import find_sign
 from rig.learn.totals import find_total
 from rig.learn.tracks import spread
-from rig.learn.zones import find_zones, resting
+from rig.learn.zones import could_wrap, find_zones, resting
 from rig.pixels import Image
 from rig.schema.journal import Look
 from rig.schema.money import show
@@ -116,24 +116,30 @@ class Drafter:
         self._recording, self._start, self._left_out = recording, start, left_out
         self._primer = recording.primer
         self._rounds = recording.rounds()
+        self._in_place = [round for round in self._rounds if not round.has_wrapped] or self._rounds
+        """The rounds that say where things stand."""
         self._money = _money(recording, self._rounds)
         self._meters = MeterStudy(recording, self._rounds, self._money)
         self._roles = find_roles(recording, self._rounds, self._money)
-        self._study = ButtonStudy(recording, self._rounds, self._roles)
+        self._study = ButtonStudy(recording, self._in_place, self._roles)
 
     def _meter_settings(self) -> Settings:
         meters = {"credit": self._meters.credit(), "bet": self._meters.bet(), "win": self._meters.win()}
         return {name: meter for name, meter in meters.items() if meter and f"meters.{name}" not in self._left_out}
 
-    def _zone_settings(self, clutter: Sequence[Box]) -> dict[str, Settings]:
+    def _zone_settings(self, clutter: Sequence[Box], is_captured: bool) -> dict[str, Settings]:
         readers = self._recording.readers
+        assert readers.card
         if self._primer.slots:
-            assert readers.card
             return {self._primer.seats[0]: slots.find_zone(resting(self._rounds), readers.card, readers.size)}
-        zones = find_zones(self._recording, self._rounds, clutter)
+        zones = find_zones(self._recording, self._in_place, clutter)
+        # A captured game may be a web page, whose first hand that wraps comes long after the learning.
+        may_be_a_page = is_captured or any(round.has_wrapped for round in self._rounds)
         for seat, zone in zones.items():
+            if may_be_a_page and could_wrap(zone, self._in_place, seat, readers.card):
+                zone["wraps"] = True
             if f"{seat}.total" not in self._left_out:
-                zone |= find_total(self._rounds, seat, zones, self._primer)
+                zone |= find_total(self._in_place, seat, zones, self._primer)
         return zones
 
     def _keeps_raised_bet(self, action: str) -> bool:
@@ -209,11 +215,11 @@ class Drafter:
 
     def _layout(self, restless: Image | None, clutter: Sequence[Box] = ()) -> Settings:
         readers = self._recording.readers
-        zones, meters = self._zone_settings(clutter), self._meter_settings()
+        zones, meters = self._zone_settings(clutter, is_captured=restless is None), self._meter_settings()
         settings = dict(self._start)
         message_box = None
         if not {"banner", f"{self._primer.seats[-1]}.label"} & set(self._left_out):
-            message_box = find_message_box(self._rounds, zones, self._primer)
+            message_box = find_message_box(self._in_place, zones, self._primer)
         if message_box and message_box.anchor.seat:
             zones[message_box.anchor.seat]["moving_label"] = message_box.anchor.as_moving(message_box.box)
         elif message_box:

@@ -101,6 +101,11 @@ class Round:
         return whole[-1:]
 
     @property
+    def has_wrapped(self) -> bool:
+        """A hand went on in a second line, so all that stood below it was out of its place."""
+        return any(hand.is_wrapped for scene in self.scenes for hands in scene.table.values() for hand in hands)
+
+    @property
     def betting(self) -> list[Scene]:
         """The bare screens that follow it."""
         return [scene for scene in self.scenes if scene.stage is Stage.BARE]

@@ -9,6 +9,7 @@ import numpy as np
 
 from rig.cabinet.primer import Hand, Stage
 from rig.learn import boxes
+from rig.learn.cards import goes_on_in
 from rig.learn.recording import Recording, Round, Scene
 from rig.schema.cards import BACK
 from rig.schema.regions import Box
@@ -21,6 +22,8 @@ NEARLY_ALL = 0.85
 MOST_SPLIT_HANDS = 4
 _MOVED = 0.12
 """In card widths. A card is placed to within about a tenth of its width."""
+_SIDE_BY_SIDE = 0.97
+"""The least pitch of cards that do not overlap, in card widths."""
 
 
 def resting(rounds: Sequence[Round]) -> list[Scene]:
@@ -140,6 +143,18 @@ def find_zones(recording: Recording, rounds: Sequence[Round], clutter: Sequence[
             zone["splits_into"] = MOST_SPLIT_HANDS
         zones[seat] = zone
     return zones
+
+
+def could_wrap(zone: Mapping[str, Any], rounds: Sequence[Round], seat: str, card: tuple[int, int]) -> bool:
+    """Whether its cards lie side by side as a page lays them, with no other cards where a second line would go."""
+    if zone.get("pitch", 0) < _SIDE_BY_SIDE * card[0] or "direction" in zone:
+        return False
+    return not any(
+        goes_on_in(hand, other)
+        for scene in resting(rounds)
+        for hand in scene.table.get(seat, ())
+        for other in scene.snapshot.groups
+    )
 
 
 def widened(zones: Mapping[str, dict[str, Any]], rounds: Sequence[Round], size: tuple[int, int]) -> dict[str, Box]:

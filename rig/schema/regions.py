@@ -145,6 +145,8 @@ class CardRow:
     """Rows that lie side by side in one box, with a gap between them, are its parts."""
     slots: int = 0
     """A row whose cards have fixed places, a pitch apart about the middle of its box, has so many."""
+    wraps: bool = False
+    """It may go on in a line below its box, and push down all that stands there."""
 
 
 @dataclass(frozen=True)

@@ -101,16 +101,17 @@ class ControlFinder:
             ]
         return captions
 
-    def find(self, screen: Image) -> dict[str, Place]:
-        """Returns the middle of each button that is on the screen."""
-        captions: dict[Box, list[Caption]] = {box: read(crop(screen, box)) for box, read in self._read_area.items()}
+    def find(self, screen: Image, pushed: Callable[[Box], Box] = lambda box: box) -> dict[str, Place]:
+        """Returns the middle of each button that is on the screen. `pushed` says where each box has gone."""
+        captions = {box: read(crop(screen, pushed(box))) for box, read in self._read_area.items()}
         found = {}
         for name, sought in self._controls.items():
+            box = pushed(sought.box)
             if sought.wordings:
                 places = (_by_words(words, captions[sought.box]) for words in sought.wordings)
                 place = next(filter(None, places), None)
             else:
-                place = _by_picture(self._pictures[name], crop(screen, sought.box))
+                place = _by_picture(self._pictures[name], crop(screen, box))
             if place:
-                found[name] = sought.box[0] + place[0], sought.box[1] + place[1]
+                found[name] = box[0] + place[0], box[1] + place[1]
         return found

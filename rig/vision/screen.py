@@ -17,12 +17,14 @@ from rig.schema.regions import (
     Digits,
     Lamp,
     LampRegion,
+    MovingBox,
     Region,
     ScreenLayout,
     Words,
     card_rows,
     overlap,
 )
+from rig.schema.wrapping import Reflowed, wrap_of
 from rig.vision.aim import Aim
 from rig.vision.arrangement import rows_in_use
 from rig.vision.controls import ControlFinder
@@ -39,6 +41,7 @@ from rig.vision.screen_image import ScreenImage
 from rig.vision.second_reader import opinion_of
 from rig.vision.taught import Taught, load_taught
 from rig.vision.text import read_message, search_words
+from rig.vision.wrapped import survey_wrapped
 from rig.vision.zones import Survey
 
 GLARE_LEVEL, GLARE_SHARE = 225, 0.2
@@ -63,10 +66,19 @@ def _lamp_field(image: ScreenImage, lamp: Lamp) -> Image:
     return image.part(lamp.box)
 
 
-def _box_in_use(region: Digits | Words, rows: Mapping[str, RowReading], screen: tuple[int, int]) -> Box | None:
+def _beside(moving: MovingBox, row: RowReading, layout: Reflowed) -> Box | None:
+    cards = [card.box for card in row.cards]
+    wrap = wrap_of(cards)
+    if wrap is None or wrap not in layout.wraps:
+        return moving.beside(cards, layout.screen.size)
+    box = moving.beside(wrap.first_line, layout.screen.size)
+    return box and wrap.pushed(box, layout.screen.size[1])
+
+
+def _box_in_use(region: Digits | Words, rows: Mapping[str, RowReading], layout: Reflowed) -> Box | None:
     """Returns None for a region that moves with a hand, while the hand gives it no place."""
     if region.row and region.moving:
-        return region.moving.beside([card.box for card in rows[region.row].cards], screen)
+        return _beside(region.moving, rows[region.row], layout)
     if isinstance(region, Digits) and region.betting_box and not any(row.cards for row in rows.values()):
         return region.betting_box
     return region.box
@@ -167,8 +179,9 @@ class ScreenReader:
             return None
         screen = image.screen
         rows = self._read_rows(screen)
+        layout = Reflowed.of(self.profile, rows)
         texts, lamps = {}, {}
-        for name, region in self._regions.items():
+        for name, region in layout.regions().items():
             if isinstance(region, CardRow) or not self._is_in_use(region, rows):
                 continue
             read = self._text_readers[name]
@@ -177,8 +190,8 @@ class ScreenReader:
             if isinstance(region, LampRegion):
                 lamps[name] = read_lamp(crop(screen, region.box), region.lamp, read)
             else:
-                texts[name] = self._text(screen, region, rows, read)
-        controls = self._controls.find(screen)
+                texts[name] = self._text(screen, region, _box_in_use(region, rows, layout), rows, read)
+        controls = self._controls.find(screen, layout.pushed)
         reading = Reading(corners=as_quad(self.aim.corners), rows=rows, texts=texts, lamps=lamps, controls=controls)
         in_game = bool(texts[CREDIT].text) and not reading.attract
         obscured = self._obscured(screen, in_game)
@@ -197,15 +210,18 @@ class ScreenReader:
         if not self.reuse:
             return self._survey_rows(screen)
         zones = [crop(screen, row.box) for row in self._rows.values()]
+        if any(row.wraps for row in self._rows.values()):
+            zones = [screen]
         return self._last_rows.unless_changed(zones, lambda: self._survey_rows(screen))
 
     def _survey_rows(self, screen: Image) -> dict[str, RowReading]:
-        survey = Survey(self.recognizer, screen, self.profile, self._taught)
-        cards = {name: survey.within(row) for name, row in self._rows.items()}
+        survey, layout = survey_wrapped(self.profile, partial(Survey, self.recognizer, screen, taught=self._taught))
+        rows = card_rows(layout)
+        cards = {name: survey.within(row) for name, row in rows.items()}
         return {
             name: RowReading(
                 cards=tuple(_card_reading(screen, card) for card in cards[name]),
-                clear=survey.clear_after(self._rows[name], cards[name]),
+                clear=survey.clear_after(rows[name], cards[name]),
             )
             for name in rows_in_use(cards, self.profile.arrangements())
         }
@@ -225,10 +241,10 @@ class ScreenReader:
         self,
         screen: Image,
         region: Digits | Words,
+        box: Box | None,
         rows: Mapping[str, RowReading],
         read: Callable[[Image], TextReading],
     ) -> TextReading:
-        box = _box_in_use(region, rows, self.profile.screen.size)
         if box is None:
             return BLANK
         field = crop(screen, box)

@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, StrictBool, model_serializer, model_validator
 
 from rig.cabinet.profile import CabinetProfile
 from rig.errors import InputError
@@ -61,6 +61,7 @@ class Zone(Model):
     moving_label: MovingBox | None = None
     splits_into: int | None = Field(default=None, ge=2, le=4, strict=True)
     """The most hands that splitting lays side by side in the box."""
+    wraps: StrictBool = False
 
     def row_names(self, name: str) -> list[str]:
         """Takes the zone's name, such as `hands[1]`. The hands that are split off within it are `hands[1b]` and so on."""
@@ -72,7 +73,7 @@ class Zone(Model):
         rows = self.row_names(name)
         regions: dict[str, Region] = {}
         for part, row in enumerate(rows):
-            regions[row] = CardRow(self.box, self.direction, self.pitch, part, len(rows))
+            regions[row] = CardRow(self.box, self.direction, self.pitch, part, len(rows), wraps=self.wraps)
             if self.moving_total:
                 regions[f"{row}.total"] = Digits(self._swept(self.moving_total, screen), row, moving=self.moving_total)
             if self.moving_label:
@@ -96,11 +97,13 @@ class Zone(Model):
             raise InputError("give a total or a label either as a fixed box or as a moving one, not both")
         if self.splits_into and not self.pitch:
             raise InputError("`splits_into` needs `pitch`, by which the gap between two hands is known")
+        if self.wraps and self.direction != "right":
+            raise InputError("`wraps` is for a hand that grows to the right")
         return self
 
     @model_serializer(mode="wrap")
     def _as_stored(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return without_unused(serialize(self), "moving_total", "moving_label", "splits_into")
+        return without_unused(serialize(self), "moving_total", "moving_label", "splits_into", "wraps")
 
 
 class Profile(CabinetProfile):
