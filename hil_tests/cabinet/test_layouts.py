@@ -15,6 +15,7 @@ from rig.schema.wrapping import Reflowed
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer
 from rig.vision.outlines import centre_of_paper, is_cloth
+from rig.vision.papers import one_to_a_paper
 from rig.vision.placing import Placed, place_cards
 from rig.vision.rows import in_order
 from rig.vision.screen import ScreenReader
@@ -265,6 +266,20 @@ def index(card, rank_at, suit_at, place):
 
     ranks, suits = certain(contract.RANK_CLASSES, card[0]), certain(contract.SUIT_CLASSES, card[1])
     return Index(np.array([rank_at, suit_at], float), 0.8, ranks, suits, 0, certain(contract.PLACES, place))
+
+
+@pytest.mark.parametrize(
+    ("other", "left", "cards"),
+    [("2?", 200, ["2D"]), ("2D", 200, ["2D"]), ("7D", 200, ["??"]), ("2?", 200 + PITCH, ["2D", "2?"])],
+)
+def test_two_central_indices_on_one_paper_are_one_card(other, left, cards):
+    def placed(card, rank_at):
+        found = index("2D", rank_at, np.add(rank_at, (0, 20)), "centre")
+        return Placed(found.at, np.array(CARD, float), card, 0.9, found, whole=True, corners=1)
+
+    table = Table().cards("2D 2D", 200, design=tiny_index_in_the_middle)
+    merged = one_to_a_paper(table.picture, [placed("2D", (260, 340)), placed(other, (left + 18, 284))])
+    assert [card.card for card in merged] == cards
 
 
 def test_a_lower_corner_that_passes_for_a_central_index_is_no_further_card():

@@ -22,6 +22,7 @@ from rig.vision.outlines import (
     holds,
     is_cloth,
 )
+from rig.vision.papers import one_to_a_paper
 from rig.vision.placing import FINDER_CARD_HEIGHT, Placed, place_cards
 from rig.vision.rows import in_order
 from rig.vision.taught import Taught, cut_strip
@@ -184,7 +185,7 @@ class Survey:
 
     def _lay_out(self) -> None:
         """Sets `cards`. Each kind is looked for only where the kinds before it leave room."""
-        self.cards = list(self._believed(place_cards(self._indices, self._card)))
+        self.cards = list(self._believed(one_to_a_paper(self._screen, place_cards(self._indices, self._card))))
         self.cards += self._backs()
         self.cards += self._unexplained()
 
