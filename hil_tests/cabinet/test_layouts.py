@@ -188,6 +188,13 @@ def test_only_the_newest_line_of_a_log_counts(line, newest):
     assert texts["banner"] == newest
 
 
+def test_the_boldest_words_are_read_without_the_print_that_they_cover():
+    table = Table().put(typeset("BLACKJACK PAYS THREE TO TWO", ink="#4f8a55", ground="#0d5a2e", size=24), 230, 160)
+    table.words("Dealer wins", 380, 164, "#14141e")
+    assert table.read(profile(banner=[220, 160, 460, 44]))[1]["banner"] != "Dealer wins"
+    assert table.read(profile(banner=[220, 160, 460, 44], banner_line="boldest"))[1]["banner"] == "Dealer wins"
+
+
 def test_a_ribbon_is_no_card_and_the_cards_under_its_box_are_no_message():
     with_ribbon = profile(banner=[12, 346, 876, 32])
     table = Table().cards("KD 5S", 360)

@@ -130,3 +130,8 @@ def test_an_older_line_of_a_log_is_not_where_results_are_told():
     older = [told(f"You {before}", result) for before, result in pairwise(results)]
     assert score_of(newest, PRIMER) > 0
     assert score_of(older, PRIMER) is None
+
+
+def test_words_that_are_false_more_often_than_true_are_not_where_results_are_told():
+    results = ["win", "lose", "push", "lose", "win", "lose", "win", "lose", "win"]
+    assert score_of([told("Win streak", result) for result in results], PRIMER) is None

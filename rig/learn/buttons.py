@@ -108,7 +108,9 @@ class ButtonStudy:
     def _by_name(self, name: str, scenes: Sequence[Scene]) -> dict[Snapshot, Target]:
         """Returns where the commonest words for this button stood."""
         found = [(scene, target) for scene in scenes for target in self._found_on(scene) if target.named == name]
-        keys = Counter(target.key for _, target in found if target.plated)
+        plated = [target for _, target in found if target.plated]
+        # Beside "Take insurance", "Insurance?" is only the question.
+        keys = Counter(target.key for target in [one for one in plated if "?" not in one.text] or plated)
         if not keys:
             return {}
         return {scene.snapshot: t for scene, t in reversed(found) if t.key == keys.most_common(1)[0][0]}
@@ -205,12 +207,13 @@ class ButtonStudy:
         across, down = boxes.gaps(one, other)
         return bool((down < 1.5 * height and across < 20 * height) or (across < 0 and down < 3 * height))
 
-    @staticmethod
-    def _is_sought(name: str, button: Button) -> bool:
+    def _is_sought(self, name: str, button: Button) -> bool:
         """A chip says nothing of what the machine waits for, and an amount on one is not always read."""
         if name == CHIP:
             return button.moves and all(_WORDS_ALONE.fullmatch(target.text) for target in button.sightings.values())
-        return button.moves or not button.stays
+        # A run would take a deal that is always found for the end of each round, unless it found an action too.
+        deal_misleads = any(one.moves and one.stays for other, one in self.buttons.items() if other in STARTERS)
+        return button.moves or not button.stays or (deal_misleads and name in self._primer.required_actions)
 
     def settings(self) -> dict[str, dict[str, Any]]:
         """Words are looked for where they tell what the machine is waiting for, or where they move."""

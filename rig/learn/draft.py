@@ -96,9 +96,13 @@ def _longest_pause(rounds: Sequence[Round]) -> float:
     return max(pauses)
 
 
-def _still(settings: Settings, rounds: Sequence[Round]) -> float:
-    """Where nothing else says that the machine is waiting, only a rest that outlasts its pauses does."""
-    worded = {name: button["text"] for name, button in settings["buttons"].items() if "text" in button and name != CHIP}
+def _still(settings: Settings, rounds: Sequence[Round], staying: Collection[str]) -> float:
+    """Where nothing else says that the machine is waiting, only a rest that outlasts its pauses does.
+
+    The buttons that are `staying` in view say nothing.
+    """
+    buttons = {name: button for name, button in settings["buttons"].items() if name not in (CHIP, *staying)}
+    worded = {name: button["text"] for name, button in buttons.items() if "text" in button}
     starters = [text for name, text in worded.items() if name in IDLE_OPTIONS]
     # A draw that is worded as the deal is tells nothing.
     telling = (name for name, text in worded.items() if name in IDLE_OPTIONS or text not in starters)
@@ -260,8 +264,9 @@ class Drafter:
         if not self._primer.slots and (clutter := self._clutter(settings)):
             settings = self._layout(restless, clutter)
         settings = self._with_lamps(settings)
+        staying = [name for name, button in self._study.buttons.items() if button.stays]
         # A hand in fixed places is plainly unfinished while a card is missing, however long the machine pauses.
-        still = _still(settings, () if self._primer.slots else self._rounds)
+        still = _still(settings, () if self._primer.slots else self._rounds, staying)
         settings["timing"] = {"still": still}
         if still > BRISK:
             settings["timing"]["still_watched"] = BRISK

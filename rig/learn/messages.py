@@ -19,7 +19,7 @@ from rig.learn.recording import Round, Scene
 from rig.learn.snapshots import Snapshot
 from rig.learn.tracks import spread
 from rig.pixels import brightest
-from rig.schema.regions import Box, Line, holds
+from rig.schema.regions import Box, Line, holds, overlap
 from rig.vision.screen import is_card_art
 
 PERMANENT_SHARE = 0.7
@@ -34,6 +34,7 @@ _WIDENINGS = (9.0, 4.0, 1.5, 0.3)
 _LINE_GAP = 0.6
 """Between the lines of a log, at most, in line heights."""
 _READS_ALIKE = 0.7
+_UNCHANGED_SHARE = 0.85
 _ROUNDS_TRIED = 16
 _ART_EDGE, _ART_SHARE = 30, 0.15
 """In grey levels, and as a share of the rows."""
@@ -121,16 +122,30 @@ def _told_on(round: Round) -> list[Scene]:
     return [*sorted(earlier, key=lambda scene: scene.seconds)[-1:], last]
 
 
-def _art_beside(core: Box, rounds: Sequence[Round]) -> list[Box]:
-    """Returns the columns level with a box in which something is drawn at every decision."""
-    left, top, right, bottom = boxes.edges(core)
-    screens = [round.first_decision.snapshot.screen for round in rounds if round.first_decision]
-    if not screens:
-        return []
-    band = np.median([screen[max(top, 0) : bottom] for screen in spread(screens, 5)], axis=0).astype(np.uint8)
+def _drawn_columns(core: Box, scenes: Sequence[Scene]) -> set[int]:
+    """Returns those in which something is usually drawn, level with the box."""
+    if not scenes:
+        return set()
+    _, top, _, bottom = boxes.edges(core)
+    bands = [scene.snapshot.screen[max(top, 0) : bottom] for scene in spread(scenes, 5)]
+    band = np.median(bands, axis=0).astype(np.uint8)
     steps = brightest(cv2.absdiff(band[:, 2:], band[:, :-2]))
-    columns = np.flatnonzero((steps > _ART_EDGE).mean(axis=0) > _ART_SHARE)
-    return [(int(x) - 2, top, 6, core[3]) for x in columns if not left <= x <= right]
+    return set(np.flatnonzero((steps > _ART_EDGE).mean(axis=0) > _ART_SHARE).tolist())
+
+
+def _art_beside(core: Box, rounds: Sequence[Round]) -> list[Box]:
+    """Returns what is drawn level with a box at the decisions and the results alike. A long prompt is no art."""
+    left, top, right, _ = boxes.edges(core)
+    at_decisions = _drawn_columns(core, [round.first_decision for round in rounds if round.first_decision])
+    at_results = _drawn_columns(core, [round.results[-1] for round in rounds])
+    return [(x - 2, top, 6, core[3]) for x in sorted(at_decisions & at_results) if not left <= x <= right]
+
+
+def _has_print_under(core: Box, rounds: Sequence[Round]) -> bool:
+    """A message may come up over such words as "Blackjack pays 3 to 2", whose ends then show beside it."""
+    screens = [round.first_decision.snapshot for round in rounds if round.first_decision]
+    printed = [any(one.is_wordy and overlap(one.box, core) for one in screen.captions) for screen in screens]
+    return sum(printed) > PERMANENT_SHARE * len(printed)
 
 
 def _merit(group: Sequence[_Seen], primer: Primer) -> float:
@@ -196,6 +211,16 @@ def _candidates(
                 lines += ["last", "first"]
             for line in lines:
                 yield [MessageBox(box, anchor, line) for box in dict.fromkeys(wide)]
+            if _has_print_under(core, rounds):
+                wide = [boxes.clipped(boxes.padded(core, by * height, 0), size) for by in _WIDENINGS[1:]]
+                yield [MessageBox(box, line="boldest") for box in wide]
+
+
+def _is_a_label(place: MessageBox, rounds: Sequence[Round]) -> bool:
+    """Words such as "Win streak" seem true of every win, but they stood there before it."""
+    pairs = [(place.read(r.first_decision), place.read(r.results[-1])) for r in rounds if r.first_decision]
+    told = [(before, after) for before, after in pairs if after]
+    return bool(told) and sum(before == after for before, after in told) > _UNCHANGED_SHARE * len(told)
 
 
 def _score(place: MessageBox, rounds: Sequence[Round], primer: Primer) -> float | None:
@@ -206,6 +231,8 @@ def _score(place: MessageBox, rounds: Sequence[Round], primer: Primer) -> float 
         unread += all(place.read(scene) is None for scene in _told_on(round))
         if unread > MOST_UNREAD_SHARE * len(rounds):
             return None
+    if _is_a_label(place, rounds):
+        return None
     return score_of([one for one in place.all_told(rounds, primer) if one.truths], primer)
 
 
@@ -213,7 +240,7 @@ def score_of(told: Sequence[Told], primer: Primer) -> float | None:
     """Takes what one place told of rounds in a row. Returns None if that is not where each round's result is told."""
     phrases = learn_phrases(told, primer)
     verdicts = Counter(told_truly(one, phrases, primer) for one in told)
-    if verdicts[True] < max(LEAST_TOLD, LEAST_TOLD_SHARE * len(told)):
+    if verdicts[True] < max(LEAST_TOLD, LEAST_TOLD_SHARE * len(told), verdicts[False] + 1):
         return None
     # An older line of a log is often true by chance, but more often true of the round before.
     late = [replace(one, truths=before.truths) for before, one in pairwise(told)]

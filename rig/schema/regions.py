@@ -23,7 +23,7 @@ Place = tuple[int, int]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Seconds = Annotated[float, Field(ge=0, le=600)]
 Direction = Literal["right", "left", "down", "up"]
-Line = Literal["first", "last"]
+Line = Literal["first", "last", "boldest"]
 
 METERS, OPTIONS = "meters.", "options."
 """How the names of the meters and of the options' lamps begin."""
@@ -166,7 +166,7 @@ class Words:
     row: str | None = None
     moving: MovingBox | None = None
     line: Line | None = None
-    """In a log, the only line that counts."""
+    """The only line that counts: in a log, or among the print on a table."""
     is_grid: bool = False
     """Its text then has a line for each row and a tab between cells, and `UNREAD_CELL` for one that was not read."""
 

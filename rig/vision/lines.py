@@ -23,6 +23,8 @@ _THICKEST_FRAME = 0.17
 """As a share of the field's height. Anything thicker might hide a digit."""
 _BETWEEN_LINES = 0.06
 """Rows with less than this share of the strongest row's strokes part two lines."""
+_BOLD = 0.55
+"""As a share of the strongest stroke."""
 
 
 def _stroke_shares(field: Image) -> Array:
@@ -76,6 +78,14 @@ def inside_frame(field: Image) -> Image:
         elif left > 2 * width / 3:
             end = min(end, left - 1)
     return field[:, start:end]
+
+
+def boldest(field: Image) -> Image:
+    """Returns the columns that hold its strongest strokes, without fainter print to either side."""
+    strokes = brightest(np.abs(cv2.Sobel(cv2.blur(field, (3, 3)), cv2.CV_16S, 1, 0))).max(axis=0)
+    columns = np.flatnonzero(strokes >= _BOLD * strokes.max())
+    margin = len(field) // 8
+    return field[:, max(columns[0] - margin, 0) : columns[-1] + 1 + margin]
 
 
 def split(field: Image) -> list[Image]:

@@ -172,6 +172,8 @@ def read_line(field: Image) -> TextReading:
 
 def read_message(field: Image, only: Line | None = None) -> TextReading:
     """Takes the crop of a field, and returns its lines as one text. It abstains if any of them is unread."""
+    if only == "boldest":
+        field = lines.boldest(field)
     wanted = lines.split(field)
     if only == "first":
         wanted = wanted[:1]
