@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import ImageFont
 from pydantic import ValidationError
 
 from hil_tests.cabinet import card_art
@@ -91,7 +92,7 @@ def narrow_page():
         ],
         banner=[300, 360, 300, 44],
         meters={"credit": {"box": [10, 360, 120, 40]}},
-        buttons={"deal": {"text": "Deal", "box": [300, 410, 300, 60]}},
+        buttons={"deal": {"text": "Deal", "box": [300, 410, 300, 300]}},
     )
 
 
@@ -113,7 +114,9 @@ def test_a_hand_that_wraps_pushes_down_what_is_below_it_but_not_a_sidebar(dealer
             top += 120
         top += 50
     page.words("19", 428, top - 48).words("You win", 400, top + 4).words("Deal", 420, top + 60).words("95", 20, 364)
-    reading = ScreenReader(narrow_page(), "full").read(page.picture)
+    reader = ScreenReader(narrow_page(), "full")
+    reader.read(Table(size=(900, 760)).picture)
+    reading = reader.read(page.picture)
     hands = [[card.card for card in row.cards] for row in reading.rows.values()]
     assert hands == [hand.replace("/", "").split() for hand in (dealer, player)]
     assert [reading.texts[name].text for name in ("hands[1].total", "banner", "meters.credit")] == [
@@ -233,6 +236,17 @@ def test_a_zone_that_cannot_be_read_is_refused(hand, cause):
 def test_a_small_index_alone_on_paper_of_a_cards_size_is_a_card(cards):
     hands, _ = Table().cards(cards, 60, design=card_art.tiny_index_in_the_middle).read(profile())
     assert hands == {"hands[1]": cards}
+
+
+def wide_ten_flush_with_its_suit(card, font):
+    face = card_art.Face(card, font).suit(0.17, 0.53, 0.19)
+    face.pen.text((12, 4), card[0].replace("T", "10"), face.ink, ImageFont.truetype(font, 66))
+    return face
+
+
+def test_a_wide_ten_that_leans_over_its_suit_is_read():
+    hands, _ = Table().cards("TD TH TS TC 9D", 60, design=wide_ten_flush_with_its_suit).read(profile())
+    assert [card[0] for card in hands["hands[1]"].split()] == list("TTTT9")
 
 
 def test_a_card_that_the_finder_misses_is_found_by_its_paper(monkeypatch):

@@ -54,16 +54,22 @@ def test_figures_beside_a_setting_are_no_chips():
     assert offered({(140, 280): "Add funds", (260, 280): "+$500"}) == []
 
 
-def first_discs(*colours):
+def first_discs(*colours, inlay=0):
     picture = np.full((600, 800, 3), (46, 90, 13), np.uint8)
     cv2.circle(picture, (400, 150), 30, (255, 255, 255), -1, cv2.LINE_AA)
     for x, colour in zip((300, 380, 460), colours, strict=True):
         cv2.circle(picture, (x, 450), 30, colour, -1, cv2.LINE_AA)
+        cv2.circle(picture, (x, 450), inlay, (250, 250, 250), -1, cv2.LINE_AA)
     return [target.place for target in discs(picture, [])]
 
 
 def test_a_row_of_coloured_discs_gives_its_first_and_a_lone_disc_nothing():
     assert first_discs((240, 240, 240), (60, 60, 230), (230, 120, 60)) == [pytest.approx((300, 450), abs=4)]
+
+
+def test_a_chips_inlay_does_not_hide_its_rim():
+    # In the blue plane, only the inlay of the last two shows.
+    assert first_discs((200, 90, 13), (46, 170, 200), (46, 180, 13), inlay=19) == [pytest.approx((300, 450), abs=4)]
 
 
 def test_discs_of_one_colour_are_round_buttons_and_no_chips():

@@ -46,18 +46,20 @@ def _look_like_chips(row: Sequence[Sequence[float]], screen: Image, captions: Se
 def discs(screen: Image, captions: Sequence[Caption]) -> list[Target]:
     """Returns the first of a row or a column of chips whose amounts could not be read."""
     least, most = (round(share * min(screen.shape[:2])) for share in _CHIP_RADII)
-    found: list[list[float]] = []
+    rimmed: list[list[float]] = []
     # A red chip on green felt is no lighter or darker, so each colour is searched by itself.
     for plane in cv2.split(screen):
         circles = cv2.HoughCircles(
             plane, cv2.HOUGH_GRADIENT_ALT, 1.5, 2 * least, param1=150, param2=0.7, minRadius=least, maxRadius=most
         )
         if circles is not None:
-            found += [
-                disc for disc in circles[0].tolist() if all(math.dist(disc[:2], one[:2]) > least for one in found)
-            ]
+            rimmed += [disc for disc in circles[0].tolist() if _has_a_rim(screen, disc)]
 
-    found = [disc for disc in found if _has_a_rim(screen, disc)]
+    # A chip's inlay is a disc too.
+    found: list[list[float]] = []
+    for disc in sorted(rimmed, key=lambda disc: -disc[2]):
+        if all(math.dist(disc[:2], one[:2]) > least for one in found):
+            found.append(disc)
 
     def are_neighbours(one: Sequence[float], other: Sequence[float]) -> bool:
         apart = sorted(np.abs(np.subtract(one[:2], other[:2])))

@@ -17,6 +17,7 @@ from rig.cabinet.profile import IDLE_OPTIONS, CabinetProfile, Phase
 from rig.cabinet.still import fuse
 from rig.files import toml
 from rig.learn import boxes, slots
+from rig.learn.anchors import Anchor, anchors
 from rig.learn.buttons import ButtonStudy
 from rig.learn.lamps import find_lamps
 from rig.learn.messages import find_message_box
@@ -217,13 +218,19 @@ class Drafter:
         margin = profile.screen.card[0] / 3
         return [boxes.padded(card.box, margin, margin) for card in cards]
 
+    def _message_anchors(self, zones: dict[str, Settings]) -> list[Anchor]:
+        """A banner that too often went unread may be a label that moves with the hand. One in fixed places has none."""
+        seat = self._primer.seats[-1]
+        if f"{seat}.label" in self._left_out:
+            return []
+        found = anchors(() if self._primer.slots else [seat], zones)
+        return [anchor for anchor in found if anchor.seat or "banner" not in self._left_out]
+
     def _layout(self, restless: Image | None, clutter: Sequence[Box] = ()) -> Settings:
         readers = self._recording.readers
         zones, meters = self._zone_settings(clutter, is_captured=restless is None), self._meter_settings()
         settings = dict(self._start)
-        message_box = None
-        if not {"banner", f"{self._primer.seats[-1]}.label"} & set(self._left_out):
-            message_box = find_message_box(self._in_place, zones, self._primer)
+        message_box = find_message_box(self._in_place, self._message_anchors(zones), self._primer)
         if message_box and message_box.anchor.seat:
             zones[message_box.anchor.seat]["moving_label"] = message_box.anchor.as_moving(message_box.box)
         elif message_box:

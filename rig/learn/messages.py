@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
 
 import cv2
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from rig.cabinet.primer import Primer, Stage
 from rig.judging.agreement import agreed_words
 from rig.learn import boxes, targets
-from rig.learn.anchors import SCREEN, Anchor, anchors
+from rig.learn.anchors import SCREEN, Anchor
 from rig.learn.captions import Caption
 from rig.learn.phrases import Told, learn_phrases, told_truly
 from rig.learn.recording import Round, Scene
@@ -188,14 +187,11 @@ def _places(seen: Sequence[_Seen], anchor: Anchor, primer: Primer) -> Iterator[t
             yield _merit([one for one, _ in group], primer), box, float(np.median([box[3] for _, box in group]))
 
 
-def _candidates(
-    rounds: Sequence[Round], zones: dict[str, dict[str, Any]], primer: Primer
-) -> Iterator[list[MessageBox]]:
+def _candidates(rounds: Sequence[Round], tried: Sequence[Anchor], primer: Primer) -> Iterator[list[MessageBox]]:
     """Yields the boxes to try at each likely place, the widest first."""
     seen, obstacles = _result_words(rounds, primer)
     size = rounds[0].scenes[0].snapshot.screen.shape[1::-1]
-    # A hand in fixed places has no label that moves with it.
-    for anchor in anchors(() if primer.slots else primer.seats[-1:], zones):
+    for anchor in tried:
         places = sorted(set(_places(seen, anchor, primer)), reverse=True)
         for merit, core, height in places[: 2 * MOST_PLACES if anchor.seat is None else 1]:
             if merit < 0.3 * LEAST_TOLD:
@@ -250,9 +246,9 @@ def score_of(told: Sequence[Told], primer: Primer) -> float | None:
     return verdicts[True] - verdicts[False] - 0.25 * len({phrase for some in phrases.values() for phrase in some})
 
 
-def _best_box(finished: Sequence[Round], zones: dict[str, dict[str, Any]], primer: Primer) -> MessageBox | None:
+def _best_box(finished: Sequence[Round], tried: Sequence[Anchor], primer: Primer) -> MessageBox | None:
     best, best_score = None, -np.inf
-    for widths in _candidates(finished, zones, primer):
+    for widths in _candidates(finished, tried, primer):
         if best and best.anchor.seat is None and widths[0].anchor.seat and best_score > len(finished) / 2:
             break
         for place in widths:
@@ -292,10 +288,11 @@ def _as_a_log(place: MessageBox, rounds: Sequence[Round]) -> MessageBox:
     return place
 
 
-def find_message_box(rounds: Sequence[Round], zones: dict[str, dict[str, Any]], primer: Primer) -> MessageBox | None:
+def find_message_box(rounds: Sequence[Round], tried: Sequence[Anchor], primer: Primer) -> MessageBox | None:
+    """`tried` are what the box may keep its place by."""
     finished = [round for round in rounds if round.results and primer.truths(round.final.table)]
     finished = spread(finished, _ROUNDS_TRIED)
-    if len(finished) < LEAST_TOLD:
+    if len(finished) < LEAST_TOLD or not tried:
         return None
-    best = _best_box(finished, zones, primer)
+    best = _best_box(finished, tried, primer)
     return best and _as_a_log(best, finished)

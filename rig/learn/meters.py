@@ -54,10 +54,11 @@ class MeterStudy:
             for ratio in RATIOS:
                 share = _share([self._costs(track, ratio, round, loss) for round, loss in self._money.losses.items()])
                 if share >= MOST and (track.named == "bet" or self._changes(track)):
-                    fits.append((track.named == "bet", share, _Bet(track, ratio)))
+                    fits.append((track.named == "bet", share, track.box[3], _Bet(track, ratio)))
         if not fits:
             return self._declared_bet()
-        return max(fits, key=lambda fit: fit[:2])[-1]
+        # Small print such as "Bet 2-10" fits as well as the meter does.
+        return max(fits, key=lambda fit: fit[:3])[-1]
 
     def _declared_bet(self) -> _Bet | None:
         """A lone figure that is labelled as the bet stays the bet, even if the machine takes something else."""

@@ -40,6 +40,8 @@ _HALF_A_DIGIT = 0.35
 """In spans, of an index whose suit stands beside its rank."""
 _LARGE_SPAN, _UPRIGHT, _RANK_BOX = 28, 0.95, 0.8
 """In pixels, as a cosine, and in spans."""
+_PLAINLY_FOUND, _LEGIBLE_SPAN, _TEN_BOX = 0.6, 16, (1.4, 0.95)
+"""The finder's score, in pixels, and as a width and a height in spans."""
 _SURE_OCR = 0.93
 _OCR_ERRS, _SURE_OCR_ERRS = 0.2, 0.03
 """The share of their weight that other ranks keep once general OCR has read one."""
@@ -293,6 +295,22 @@ def _seconded(image: Image, index: Index) -> Index:
     return replace(index, ranks=ranks / ranks.sum())
 
 
+def _seconded_as_a_ten(image: Image, index: Index) -> Index:
+    """A wide 10 that is set flush with its suit leans, and the reader doubts that it is a rank. OCR does not."""
+    is_plain = index.score > _PLAINLY_FOUND and index.span >= _LEGIBLE_SPAN and index.down[1] > _UPRIGHT
+    if not is_plain or index.best[0][0] != "T" or not _DOUBTFUL[0] < index.rank_probability < NAMED:
+        return index
+    width, height = (round(share * index.span) for share in _TEN_BOX)
+    glyphs = cv2.getRectSubPix(image, (width, height), index.points[0].tolist())
+    digits = [(symbol, score) for symbol, score in text.symbols_of(text.columns_of(glyphs)) if symbol.isalnum()]
+    if [symbol for symbol, score in digits if score >= _SURE_OCR] != ["1", "0"]:
+        return index
+    ranks = index.ranks * _SURE_OCR_ERRS
+    ten = contract.RANK_CLASSES.index("T")
+    ranks[ten] = index.ranks[ten]
+    return replace(index, ranks=ranks / ranks.sum())
+
+
 class Recognizer:
     def __init__(self, models: Path | None = None) -> None:
         self._finder, self._reader = weights.load("finder", models), weights.load("reader", models)
@@ -368,7 +386,7 @@ class Recognizer:
         """As `read`, for a straightened screen, with one index for each place."""
         found = distinct(self.read(image, points, scores, _sharpened))
         # The confirming look corrects the keypoints again, and may so bring two readings onto one index.
-        return distinct([self._confirmed(image, index) for index in found])
+        return distinct([_seconded_as_a_ten(image, self._confirmed(image, index)) for index in found])
 
     def _confirmed(self, image: Image, index: Index) -> Index:
         """Gives a doubtful index another look, with thinner strokes. That may confirm it, but not rename it."""

@@ -38,6 +38,8 @@ def _is_unchanged(earlier: Image, now: Image) -> bool:
 
 
 def _differs_only_by_specks(earlier: Image, now: Image) -> bool:
+    if earlier.shape != now.shape:
+        return False
     changed = brightest(cv2.absdiff(earlier, now)) > NOISE
     patches = cv2.connectedComponentsWithStats(changed.astype(np.uint8))[2][1:]
     sides = patches[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
