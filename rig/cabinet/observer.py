@@ -409,12 +409,14 @@ class Observer:
 
     def _read_restless(self) -> list[FrameReading]:
         """Reads a screen that never stops moving. Returns none unless frames some time apart read the same."""
-        first = self._latest.frame
+        first, calm = self._latest.frame, self._stillness.calm
         while self.t < first.t + max(self._timing.still, RESTLESS_APART):
             self._poll()
         readings = self._read_frames([first, self._latest.frame], may_move=True)
         row_lengths = {tuple(len(row.cards) for row in reading.rows.values()) for _, reading in readings}
-        if len(row_lengths) == 1 and self._writer.unwritten(readings).credit is not None:
+        # Where only particles moved, a frame with another count of cards was misread, and the others outvote it.
+        cards_stayed = len(row_lengths) == 1 or (self._stillness.calm is calm and len(readings) > FRAMES_NEEDED)
+        if cards_stayed and self._writer.unwritten(readings).credit is not None:
             return readings
         return []
 

@@ -57,6 +57,8 @@ class Button:
 
     @property
     def moves(self) -> bool:
+        if not self.sightings:
+            return False
         x, y = self.usual_place
         return any(boxes.gaps(target.box, (x, y, 0, 0)).max() > 0 for target in self.sightings.values() if target.box)
 
