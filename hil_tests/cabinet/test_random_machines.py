@@ -1,10 +1,12 @@
 """Machines drawn from a seed, played through the optics by their true profiles."""
 
 from dataclasses import asdict
+from itertools import count
 
 import pytest
 
 from hil_tests.clear_view import GAMES, SD
+from rig.cabinet.stillness import StillnessDetector
 from rig.demo import profile_of
 from rig.devices.clock import VirtualClock
 from rig.emulator.faults import find
@@ -13,6 +15,7 @@ from rig.emulator.random_machine.machine import RandomMachine
 from rig.emulator.state import View
 from rig.errors import InputError
 from rig.record.folder import decode
+from rig.schema.reading import CardReading, RowReading
 from rig.schema.regions import CREDIT, Meter, overlap
 from rig.vision.screen import ScreenReader
 
@@ -50,6 +53,24 @@ def test_a_short_pay_is_caught(rig, machine):
 def test_particles_do_not_hide_the_result_on_a_table_that_clears_itself(rig):
     ran = rig("demo", "--game", GAMES[1], "--skin", "random:1051", "--seed", 1051, "--rounds", 2, "--json")
     assert (ran.code, ran.json["rounds"]["passed"]) == (0, 2)
+
+
+def test_a_phantom_that_comes_and_goes_does_not_hide_a_toast_on_a_screen_that_never_rests(rig, monkeypatch, tmp_path):
+    read, reads = ScreenReader.read, count()
+
+    def with_a_phantom(reader, frame):
+        reading = read(reader, frame)
+        if reading and reading.texts["banner"].text and next(reads) % 3 == 1:
+            cards = (*reading.rows["dealer"].cards, CardReading(box=(0, 0, 90, 120)))
+            return reading.model_copy(update={"rows": reading.rows | {"dealer": RowReading(cards=cards)}})
+        return reading
+
+    monkeypatch.setattr(ScreenReader, "read", with_a_phantom)
+    monkeypatch.setattr(StillnessDetector, "rested", lambda detector: 0.0)
+    win = tmp_path / "win.toml"
+    win.write_text('round = [{ deck = "TS 9D QH KC", actions = "stand" }]')
+    ran = demo(rig, 4201, "--script", win, "--rounds", 1)
+    assert (ran.code, ran.json["rounds"]["passed"]) == (0, 1)
 
 
 def test_a_seed_gives_one_machine_and_no_button_lies_on_a_card_or_a_meter():

@@ -1,5 +1,6 @@
 """General OCR, with rapidocr's models: banners, labels and help pages."""
 
+import re
 from functools import cache
 from importlib.util import find_spec
 from itertools import groupby
@@ -155,13 +156,31 @@ def _with_zeros_pooled(columns: Array) -> Array:
     return pooled
 
 
+def _with_os_pooled(columns: Array) -> Array:
+    """In many faces a capital O is all but a zero, which casts no doubt on which letter it is."""
+    _, alphabet = load()
+    letter, zero = alphabet.index("O"), alphabet.index("0")
+    is_letter = columns.argmax(axis=1) == letter
+    pooled = columns.copy()
+    pooled[is_letter, letter] += columns[is_letter, zero]
+    return pooled
+
+
+def spelt_with_os(text: str) -> str:
+    """
+    >>> spelt_with_os("STAND-0FF"), spelt_with_os("Y0U W0N $0.50"), spelt_with_os("WIN 20BUST 0 WINS $0EACH")
+    ('STAND-OFF', 'YOU WON $0.50', 'WIN 20BUST 0 WINS $0EACH')
+    """
+    return re.sub(r"(?<=[A-Z])0(?=[A-Z])|(?<![\d$€£.,])0(?=[A-Z]{2})", "O", text)
+
+
 def read_line(field: Image) -> TextReading:
     """Takes the crop of a field, and returns its one line of words."""
     ink = inked(field)
     if ink is None or _only_specks(ink):
         return TextReading(text="", confidence=1.0)
-    symbols = symbols_of(_with_zeros_pooled(columns_of(ink)))
-    text = "".join(symbol for symbol, _ in symbols).strip()
+    symbols = symbols_of(_with_os_pooled(_with_zeros_pooled(columns_of(ink))))
+    text = spelt_with_os("".join(symbol for symbol, _ in symbols).strip())
     chances = [(chance, needed(symbol)) for symbol, chance in symbols if symbol.isalnum()]
     confidence = round(min((chance for chance, _ in chances), default=0.0), 4)
     # Strokes that are no word are not a blank: there may be a banner in a style that cannot be read.
