@@ -6,11 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from hil_tests.learn.test_primer import PRIMER, hand
+from rig.cabinet.primer import Hand
 from rig.learn.money import Money
 from rig.learn.recording import Recording, Trial
 from rig.learn.roles import find_roles
 from rig.learn.snapshots import Snapshot
 from rig.learn.targets import of_channel
+from rig.schema.reading import CardReading
 
 READERS = SimpleNamespace(card=(70, 100))
 
@@ -51,3 +53,12 @@ def test_a_person_who_mostly_doubles_does_not_teach_a_doubled_stake():
     doubled = frozenset(round for round, loss in losses.items() if loss == 1)
     changes = {round: -loss for round, loss in losses.items()}
     assert Money(None, [], changes, losses, doubled).stake == Decimal("0.50")
+
+
+def test_a_back_that_is_never_turned_is_a_shoe_and_a_hole_card_is_not():
+    shoe = CardReading(card="back", box=(-100, 0, 70, 100))
+    recording = recorded(*["9C back | AD 8C", "9C JS | AD 8C", "5D back | 7H 7S", "5D KS 2C | 7H 7S"] * 4)
+    for snapshot in recording.snapshots:
+        snapshot.groups[0] = Hand((shoe, *snapshot.groups[0].cards))
+    first = recording.rounds()[0].scenes[0]
+    assert [card.card for card in first.table["dealer"][0].cards] == ["9C", "back"]

@@ -54,6 +54,10 @@ def test_figures_beside_a_setting_are_no_chips():
     assert offered({(140, 280): "Add funds", (260, 280): "+$500"}) == []
 
 
+def test_shares_of_the_credits_are_no_chips():
+    assert offered(chips("5%", "10", "100%", sign="+")) == [("+10", "chip")]
+
+
 def first_discs(*colours, inlay=0):
     picture = np.full((600, 800, 3), (46, 90, 13), np.uint8)
     cv2.circle(picture, (400, 150), 30, (255, 255, 255), -1, cv2.LINE_AA)

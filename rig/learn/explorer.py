@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from rig.cabinet.buttons import CHIP, DEAL
+from rig.cabinet.buttons import CHIP, DEAL, NEW_ROUND
 from rig.cabinet.primer import Stage
 from rig.learn import slots, targets
 from rig.learn.buttons import RECENT_OPENINGS
-from rig.learn.captions import Caption
+from rig.learn.captions import Caption, words_of
 from rig.learn.discs import discs
 from rig.learn.money import Money, find_money
 from rig.learn.opening import Opening
@@ -17,6 +17,7 @@ from rig.learn.questions import Choice, Question, Unanswered
 from rig.learn.recording import Recording, Round, Scene, Trial
 from rig.learn.roles import Roles, find_roles
 from rig.learn.targets import STARTING_ORDER, Target
+from rig.learn.vocabulary import REBETS, meter_named
 from rig.schema.regions import Box, Place
 
 MOST_DECISIONS = 16
@@ -31,6 +32,11 @@ SECOND_TRIES = 2
 """How often everything is tried again, in case the machine was only slow."""
 WIRED_STEPS = 24
 """Among channels, each that changes the bet is a step."""
+
+
+def _shows_no_bet(scene: Scene) -> bool:
+    bets = [figure.value for figure in scene.snapshot.figures if meter_named(figure.label) == "bet"]
+    return 0 in bets
 
 
 class Explorer:
@@ -242,11 +248,22 @@ class Explorer:
         ordered = [target for name in STARTING_ORDER for target in found if target.named == name]
         # Words with no plate are more often a prompt than a button.
         ordered.sort(key=lambda target: not target.plated and target.named not in (CHIP, DEAL))
+        ordered = self._with_rebets_last(ordered)
+        if _shows_no_bet(scene):
+            # Some games deal for nothing, and then no figure would ever be seen to be the credits.
+            ordered.sort(key=lambda target: target.named not in (NEW_ROUND, CHIP))
         if not any(target.named == DEAL for target in ordered):
             ordered = [*(replace(target, named=DEAL) for target in draws), *ordered]
         pointed = [target for target, stage in self._pointed_starters if stage is scene.stage]
         elsewhere = [target for target, _ in self._pointed_starters if target not in pointed]
         return [*pointed, *ordered, *self._unknown_words(scene, found), *elsewhere, *self._last_resorts(scene)]
+
+    def _with_rebets_last(self, starters: list[Target]) -> list[Target]:
+        """Where the buttons of the first deal are offered again, one way of starting serves for every round."""
+        first = [trial.target for opening in self._recording.openings[:1] for trial in opening]
+        if not first or first[-1] not in starters:
+            return starters
+        return sorted(starters, key=lambda target: not REBETS.isdisjoint(words_of(target.text)))
 
     def _last_resorts(self, scene: Scene) -> list[Target]:
         """Such words as "Close" are safe on what came up with a result, and nowhere else."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rig.cabinet.buttons import CHIP
+from rig.cabinet.buttons import CHIP, DEAL
 from rig.cabinet.primer import Stage
 from rig.learn.recording import Scene, Trial
 from rig.learn.targets import Target
@@ -54,6 +54,14 @@ class Opening:
         others = [target for target in offered if target not in usual]
         return [target for target in (*usual, *others) if not self._is_spent(target, stage)]
 
+    def _only_lit_up(self, trial: Trial, later: Sequence[Target]) -> bool:
+        """A deal that is refused may still take the focus. It changed no word, and something else then dealt."""
+        dealt_instead = any(target.named == DEAL and target not in self.ignored for target in later)
+        if trial.target.named != DEAL or not dealt_instead:
+            return False
+        before, after = (sorted(one.text for one in screen.captions) for screen in (trial.before, trial.after))
+        return before == after
+
     def needed(self) -> list[Trial]:
         """Returns the presses that led to the deal.
 
@@ -65,6 +73,7 @@ class Opening:
             later = [one.target for one, pressed_at in steps[place + 1 :] if pressed_at is stage]
             another_chip = trial.target.named == CHIP and any(target.named == CHIP for target in later)
             is_doubtful = trial.target in self.ignored and trial.target.named != CHIP and trial.target.channel is None
+            is_doubtful |= self._only_lit_up(trial, later)
             is_last = place == len(steps) - 1
             clears = stage is not Stage.BARE and not later
             if is_last or clears or not (trial.target in later or another_chip or is_doubtful):

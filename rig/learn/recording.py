@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
@@ -13,13 +14,16 @@ from rig.learn import boxes
 from rig.learn.snapshots import Readers, Snapshot
 from rig.learn.targets import Target
 from rig.pixels import Array
-from rig.schema.cards import JOKER, has_rank
-from rig.schema.regions import Box, Place
+from rig.schema.cards import BACK, JOKER, has_rank
+from rig.schema.reading import CardReading
+from rig.schema.regions import Box, Place, holds
 
 ORNAMENT_SHARE, ORNAMENT_SCREENS = 0.9, 15
 """Cards that lie unchanged on this share of at least so many screens are part of the art."""
+SHOE_SHARE = 0.85
 SHORTEST_WAIT = 0.4
 """In seconds. A person takes at least so long to press."""
+_LATEST_SCREENS = 3
 _DEALT = (Stage.DECISION, Stage.OVER)
 
 
@@ -129,6 +133,13 @@ def _place_of(hand: Hand) -> tuple[tuple[str, ...], int, int]:
     return hand.faces, round(x / hand.box[3]), round(y / hand.box[3])
 
 
+def _without(shoes: Sequence[Box], hand: Hand) -> Hand:
+    def is_a_shoe(card: CardReading) -> bool:
+        return card.card == BACK and any(holds(shoe, boxes.middle(card.box)) for shoe in shoes)
+
+    return Hand(tuple(card for card in hand.cards if not is_a_shoe(card)))
+
+
 @dataclass
 class Recording:
     primer: Primer
@@ -158,6 +169,19 @@ class Recording:
         if len(first) == 1:
             return {_place_of(first[0])}
         return set()
+
+    def _shoes(self) -> list[Box]:
+        """Returns the backs that are never turned or taken away. One may lie so near a hand as to pass for its card."""
+        backs = [
+            [card.box for group in one.groups for card in group.cards if card.card == BACK] for one in self.snapshots
+        ]
+        if len(backs) < ORNAMENT_SCREENS:
+            return []
+
+        def share(box: Box) -> float:
+            return fmean(any(holds(box, boxes.middle(other)) for other in some) for some in backs)
+
+        return [box for some in backs[-_LATEST_SCREENS:] for box in some if share(box) >= SHOE_SHARE]
 
     def _anchors(self, screens: Sequence[list[Hand]]) -> dict[str, Array]:
         """Returns the middle of each seat, once a screen has left no doubt of it."""
@@ -189,8 +213,9 @@ class Recording:
         for snapshot in snapshots:
             # A later screen may correct the size of a card, so all are measured before any is relied on.
             _ = snapshot.groups
-        ornaments = self._ornaments()
+        ornaments, shoes = self._ornaments(), self._shoes()
         screens = [[g for g in snapshot.groups if g.faces and _place_of(g) not in ornaments] for snapshot in snapshots]
+        screens = [[_without(shoes, hand) for hand in hands] for hands in screens]
         anchors = self._anchors(screens)
         firsts = {stretch[0] for stretch in self.stretches if stretch}
         scenes, earlier = {}, None

@@ -64,6 +64,9 @@ def _is_plain_amount(caption: Caption) -> bool:
     """A meter has a plate too, but also a label. Only "Bet" may stand beside a chip."""
     if len(caption.figures) != 1 or caption.words not in ((), ("bet",)):
         return False
+    if "%" in caption.text:
+        # It would stake that share of all the credits.
+        return False
     figure = caption.figures[0]
     return figure.value > 0 and vocabulary.meter_named(figure.label) in (None, "bet")
 

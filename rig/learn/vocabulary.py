@@ -21,6 +21,8 @@ SETTINGS = frozenset(_SETTINGS.split())
 """The figures beside these words are choices, and no chips."""
 TOP_UPS = frozenset({"deposit", "funds", "buy", "loan", "borrow", "reload"})
 DISMISSALS = frozenset({"close", "restart", "cleartable"})
+REBETS = frozenset({"rebet", "repeat", "same"})
+"""A button with one of these words lays the last bet again, so it does nothing on a fresh machine."""
 NEW_GAME = "new_game"
 """It may begin the next round, or begin again with new credits, so it is tried last."""
 _STARTERS = (

@@ -104,8 +104,8 @@ def _stacks(recording: Recording, scenes: Sequence[Scene]) -> list[Box]:
     """Returns the cards that are no hand's, such as a shoe."""
     found = []
     for scene in scenes:
-        hands = [hand for seat in scene.table.values() for hand in seat]
-        found += [group.box for group in scene.snapshot.groups if group not in hands]
+        held = [card for seat in scene.table.values() for hand in seat for card in hand.cards]
+        found += [card.box for group in scene.snapshot.groups for card in group.cards if card not in held]
     return found
 
 
