@@ -74,6 +74,8 @@ class Findings:
     """The lamp that shows that the first card is marked."""
     paytable: Sequence[Box] = ()
     pay_columns: int = 0
+    clears_itself: bool = False
+    """Each round was started from a table that had cleared with no press."""
 
 
 class Primer(Protocol):

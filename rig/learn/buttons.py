@@ -104,6 +104,10 @@ class ButtonStudy:
         """The bet stands once it is laid."""
         self.buttons = self._starters() | self._actions(roles)
 
+    @property
+    def table_clears_itself(self) -> bool:
+        return self._recording.has_pressed and bool(self.idle) and all(one.stage is Stage.BARE for one in self.idle)
+
     def _found_on(self, scene: Scene) -> list[Target]:
         return targets.on_screen(scene.snapshot.captions, self._primer)
 

@@ -258,7 +258,7 @@ class Drafter:
     def _findings(self, zones: dict[str, Settings]) -> Findings:
         size, seat = self._recording.readers.size, self._primer.seats[-1]
         if self._primer.slots is None:
-            return Findings(self._meters.stake)
+            return Findings(self._meters.stake, clears_itself=self._study.table_clears_itself)
         sign = None
         if f"{seat}.held" not in self._left_out:
             sign = find_sign(self._rounds, zones[seat], len(self._primer.slots.marks), size)

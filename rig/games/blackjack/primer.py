@@ -249,4 +249,7 @@ class BlackjackPrimer:
 
     def completed(self, settings: Mapping[str, Any], found: Findings) -> dict[str, Any]:
         """Some results are too rare to be met in the learning."""
-        return {**settings, "plain_words": True}
+        completed = {**settings, "plain_words": True}
+        if found.clears_itself:
+            completed["clears_itself"] = True
+        return completed

@@ -114,6 +114,8 @@ class Profile(CabinetProfile):
     phrases: dict[Claim, tuple[str, ...]] = {}
     plain_words: bool = False
     """A message that is in no phrase passes if it is plain English and true."""
+    clears_itself: StrictBool = False
+    """The next round cannot be started until the table is bare."""
 
     def hand_zones(self) -> dict[str, Zone]:
         """Returns the player's zones by the names of their rows."""
@@ -135,7 +137,7 @@ class Profile(CabinetProfile):
     @model_serializer(mode="wrap")
     def _in_stored_order(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """Runs are compared by a hash of the profile's JSON, so the order of its keys must not change."""
-        settings = without_unused(serialize(self), "banner_line", "plain_words")
+        settings = without_unused(serialize(self), "banner_line", "plain_words", "clears_itself")
         return {key: settings[key] for key in _STORED_ORDER if key in settings} | settings
 
     @model_validator(mode="before")

@@ -145,6 +145,8 @@ def _phase_by_cards(profile: Profile, dealer: Seat, hands: tuple[Seat, ...]) -> 
         if profile.options.keys() - IDLE_OPTIONS:
             return Phase.BUSY
         return Phase.DECISION
+    if profile.clears_itself and (hands or dealer.cards):
+        return Phase.BUSY
     # The hole card may stay down after a bust.
     round_over = _all_bust(hands) or (len(dealer.cards) >= 2 and BACK not in dealer.cards)
     if round_over and IDLE_OPTIONS.isdisjoint(profile.options):
