@@ -136,6 +136,14 @@ def test_the_phase_is_told_by_the_lamps_or_else_by_the_cards(dealer, lit, by_lam
         assert view_of(still_of(reading, reading, profile=profile), profile).phase is phase
 
 
+@pytest.mark.parametrize(
+    ("rows", "phase"), [({"dealer": "6D TC 2C", "hands[1]": "8S 3C"}, Phase.BUSY), ({"dealer": ""}, Phase.IDLE)]
+)
+def test_a_table_that_clears_itself_is_busy_until_it_has(rows, phase):
+    profile = Profile.model_validate(classic_settings() | {"options": {}, "clears_itself": True})
+    assert view_of(still_of(screen(rows), screen(rows), profile=profile), profile).phase is phase
+
+
 def test_a_view_gives_each_seat_its_own_parts():
     reading = screen({"dealer": "6D back", "hands[1]": "8S 3C"}, {"hands[1].total": "11"})
     view = view_of(still_of(reading, reading), PROFILE)
