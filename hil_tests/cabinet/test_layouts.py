@@ -12,7 +12,7 @@ from hil_tests.cabinet.displays import typeset
 from rig.games.blackjack.profile import Profile
 from rig.learn.cards import find_hands
 from rig.schema.regions import CardRow
-from rig.schema.wrapping import Reflowed
+from rig.schema.wrapping import Reflowed, Wrap
 from rig.vision import contract
 from rig.vision.indices import Index, Recognizer
 from rig.vision.outlines import centre_of_paper, is_cloth
@@ -126,6 +126,13 @@ def test_a_hand_that_wraps_pushes_down_what_is_below_it_but_not_a_sidebar(dealer
     ]
     assert reading.controls["deal"][1] == pytest.approx(top + 76, abs=8)
     assert Reflowed.of(narrow_page(), reading.rows).pushed_place((450, 438)) == (450, pytest.approx(top + 76, abs=12))
+
+
+def test_hands_that_wrap_side_by_side_push_by_one_line_and_nothing_is_pressed_off_the_screen():
+    lines = (tuple((left + PITCH * place, 200, *CARD) for place in range(3)) for left in (100, 500))
+    layout = Reflowed(narrow_page(), tuple(Wrap(line, 120) for line in lines))
+    assert layout.pushed((0, 400, 900, 40)) == (0, 520, 900, 40)
+    assert (layout.pushed_place((150, 600)), layout.pushed_place((150, 700))) == ((150, 720), None)
 
 
 def test_learning_takes_a_second_line_for_the_same_hand_and_a_lone_neighbour_for_another():

@@ -175,7 +175,7 @@ class Observer:
         if not self._stillness.recent:
             self._poll()
         first = self._latest
-        box = dict(self._profile.boxes()).get(f"{METERS}{meter}")
+        box = dict(self.layout.boxes()).get(f"{METERS}{meter}")
         seconds += self.latency.allowance
         self._poll()
         began = self._watched

@@ -36,7 +36,7 @@ _TABLES = {
 _LINES = {
     "paytable": "a box round each panel",
     "banner": "the line that names the outcome",
-    "clears_itself": "no round is started until the table is bare",
+    "clears_itself": "the rig waits for a bare table, unless a lamp or a button offers the deal",
     "plain_words": "a message that is not in [phrases] passes if it is plain English and true",
     "profile": "paths count from this file's folder",
 }

@@ -217,7 +217,7 @@ class ButtonStudy:
         """A chip says nothing of what the machine waits for, and an amount on one is not always read."""
         if name == CHIP:
             return button.moves and all(_WORDS_ALONE.fullmatch(target.text) for target in button.sightings.values())
-        # A run would take a deal that is always found for the end of each round, unless it found an action too.
+        # To a run, a screen with Deal and no action on it is the end of a round. So if Deal stays, Hit is sought too.
         deal_misleads = any(one.moves and one.stays for other, one in self.buttons.items() if other in STARTERS)
         return button.moves or not button.stays or (deal_misleads and name in self._primer.required_actions)
 

@@ -219,7 +219,7 @@ class Drafter:
         return [boxes.padded(card.box, margin, margin) for card in cards]
 
     def _message_anchors(self, zones: dict[str, Settings]) -> list[Anchor]:
-        """A banner that too often went unread may be a label that moves with the hand. One in fixed places has none."""
+        """A banner that too often went unread may be a label that moves with the hand, if the hand can move."""
         seat = self._primer.seats[-1]
         if f"{seat}.label" in self._left_out:
             return []

@@ -259,7 +259,7 @@ class Explorer:
         return [*pointed, *ordered, *self._unknown_words(scene, found), *elsewhere, *self._last_resorts(scene)]
 
     def _with_rebets_last(self, starters: list[Target]) -> list[Target]:
-        """Where the buttons of the first deal are offered again, one way of starting serves for every round."""
+        """A rebet does nothing on a fresh machine, so the first deal's own buttons go before it if they are offered."""
         first = [trial.target for opening in self._recording.openings[:1] for trial in opening]
         if not first or first[-1] not in starters:
             return starters

@@ -289,7 +289,7 @@ def _as_a_log(place: MessageBox, rounds: Sequence[Round]) -> MessageBox:
 
 
 def find_message_box(rounds: Sequence[Round], tried: Sequence[Anchor], primer: Primer) -> MessageBox | None:
-    """`tried` are what the box may keep its place by."""
+    """The box is measured from one of the anchors in `tried`: the screen, or a card of a hand."""
     finished = [round for round in rounds if round.results and primer.truths(round.final.table)]
     finished = spread(finished, _ROUNDS_TRIED)
     if len(finished) < LEAST_TOLD or not tried:

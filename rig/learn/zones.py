@@ -13,6 +13,7 @@ from rig.learn.cards import goes_on_in
 from rig.learn.recording import Recording, Round, Scene
 from rig.schema.cards import BACK
 from rig.schema.regions import Box
+from rig.vision.rows import GAP_PITCHES
 
 MARGIN = 0.15
 """Round the cards that were seen, in card widths."""
@@ -68,6 +69,15 @@ def _pitch(steps: Sequence[np.ndarray]) -> int | None:
     if np.mean([abs(step[0] - usual) <= EVEN_PITCH * usual for step in steps]) < NEARLY_ALL or usual < 4:
         return None
     return round(usual)
+
+
+def _longest_usual_step(steps: Sequence[np.ndarray]) -> int | None:
+    """Returns None unless it is much longer than the shortest, as where only the hole card is tucked under."""
+    across = [float(step[0]) for step in steps]
+    longest = float(np.quantile(across, NEARLY_ALL))
+    if longest < max(GAP_PITCHES * min(across), 4):
+        return None
+    return round(longest)
 
 
 def _grown(box: Box, wanted: Box, obstacles: Sequence[Box]) -> Box:
@@ -137,8 +147,10 @@ def find_zones(recording: Recording, rounds: Sequence[Round], clutter: Sequence[
         zone: dict[str, Any] = {"box": boxes.clipped(box, size)}
         if (direction := _direction(rounds, seat) or usual_direction) != "right":
             zone["direction"] = direction
-        if pitch := _pitch(steps):
-            zone["pitch"] = pitch
+        pitch = _pitch(steps)
+        # With no pitch, a run takes the shortest step for it, and would see a missed card in each longer one.
+        if longest_usual := pitch or _longest_usual_step(steps):
+            zone["pitch"] = longest_usual
         if may_split and pitch:
             zone["splits_into"] = MOST_SPLIT_HANDS
         zones[seat] = zone

@@ -45,6 +45,10 @@ class Wrap:
     depth: int
     """From the first line to the last, in pixels."""
 
+    def is_level_with(self, other: "Wrap") -> bool:
+        _, top, _, height = self.first_line[0]
+        return abs(other.first_line[0][1] - top) < height / 2
+
     def _pushed_edge(self, y: int) -> int:
         _, top, _, height = self.first_line[0]
         if y > top + (1 - _SLACK) * height:
@@ -87,12 +91,21 @@ class Reflowed:
         return Reflowed(self.layout, (*self.wraps, wrap))
 
     def pushed(self, box: Box) -> Box:
+        pushers: list[Wrap] = []
         for wrap in self.wraps:
-            box = wrap.pushed(box, self.screen.size[1])
+            moved = wrap.pushed(box, self.screen.size[1])
+            # Hands that lie side by side take up the same new line.
+            if moved != box and not any(map(wrap.is_level_with, pushers)):
+                box = moved
+                pushers.append(wrap)
         return box
 
-    def pushed_place(self, place: Place) -> Place:
-        return self.pushed((*place, 0, 0))[:2]
+    def pushed_place(self, place: Place) -> Place | None:
+        """Returns None for a place that has been pushed off the screen."""
+        x, y, _, _ = self.pushed((*place, 0, 0))
+        if y != place[1] and y >= self.screen.size[1] - LEAST_SIDE:
+            return None
+        return x, y
 
     def _pushed_region(self, region: Region) -> Region:
         if isinstance(region, LampRegion):

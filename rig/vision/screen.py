@@ -60,6 +60,14 @@ def _card_reading(screen: Image, card: Placed) -> CardReading:
     return card.reading(fingerprint(screen, card.index))
 
 
+def _options_among(regions: Mapping[str, Region]) -> dict[str, Lamp]:
+    return {
+        name: region.lamp
+        for name, region in regions.items()
+        if isinstance(region, LampRegion) and name.startswith(OPTIONS)
+    }
+
+
 def _lamp_field(image: ScreenImage, lamp: Lamp) -> Image:
     if lamp.sample == "median":
         return image.rough(lamp.box)
@@ -104,11 +112,8 @@ class ScreenReader:
         self.profile = profile
         self.reuse = reuse
         self._regions, self._rows = profile.regions(), card_rows(profile)
-        self._options = {
-            name: region.lamp
-            for name, region in self._regions.items()
-            if isinstance(region, LampRegion) and name.startswith(OPTIONS)
-        }
+        self._options = _options_among(self._regions)
+        """As they stood in the latest reading."""
         self.aim = Aim(corners, profile)
         self.recognizer, self._meters = Recognizer(models), MeterReader(models)
         self._text_readers = {name: self._text_reader(region) for name, region in self._regions.items()}
@@ -180,8 +185,10 @@ class ScreenReader:
         screen = image.screen
         rows = self._read_rows(screen)
         layout = Reflowed.of(self.profile, rows)
+        regions = layout.regions()
+        self._options = _options_among(regions)
         texts, lamps = {}, {}
-        for name, region in layout.regions().items():
+        for name, region in regions.items():
             if isinstance(region, CardRow) or not self._is_in_use(region, rows):
                 continue
             read = self._text_readers[name]

@@ -248,7 +248,7 @@ class Survey:
             # A rank with its suit beside it is as often in the middle as in a corner.
             off_corner = card.index is not None and (card.index.central or card.index.suit_beside)
             # One design has its indices in one place, whatever the reader makes of this one.
-            off_corner |= card.corners == 1 and 2 * sum(is_central) >= len(is_central)
+            off_corner |= card.corners == 1 and 2 * sum(is_central) > len(is_central)
             named = card.card != UNREAD
             if (off_corner or (phantom and named)) and (on_paper := self._on_its_paper(card, cards)):
                 yield on_paper

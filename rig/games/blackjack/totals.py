@@ -9,6 +9,7 @@ from rig.games.blackjack.clauses import TOTALS
 from rig.games.blackjack.view import Seat, View
 from rig.judging.cards import listed
 from rig.judging.notes import Breach
+from rig.schema.cards import BACK, RANKS
 
 
 def _both_totals(cards: Sequence[str]) -> set[int]:
@@ -31,6 +32,11 @@ def _totals_on_the_way(hands_held: Sequence[Sequence[str]]) -> list[set[int]]:
     return [_both_totals(cards[:count]) for cards in hands_held for count in range(len(cards) + 1)]
 
 
+def _counts_the_hole_card(seat: Seat) -> bool:
+    """Once the player has bust, a machine may add the hole card to the total and leave it face down."""
+    return BACK in seat.cards and any(seat.totals <= _both_totals([*seat.faces, f"{rank}?"]) for rank in RANKS)
+
+
 def check_totals_in_play(
     course: Course, views: Sequence[View], dealer: Sequence[str], player: Sequence[Sequence[str]]
 ) -> None:
@@ -45,6 +51,8 @@ def check_totals_in_play(
                 right += _totals_on_the_way([dealer] if seat is view.dealer else player)
             if any(seat.totals <= totals for totals in right):
                 course.notes.checked.add(TOTALS)
+            elif view.phase is not Phase.DECISION and _counts_the_hole_card(seat):
+                continue
             elif seat.clear:
                 course.notes.fail(_wrong(view, seat))
             else:
@@ -55,6 +63,8 @@ def check_totals(course: Course, view: View) -> None:
     """On a finished table, a hand counts for the most that it can."""
     for seat in view.seats:
         if not seat.faces or not seat.totals:
+            continue
+        if _counts_the_hole_card(seat) and not seat.totals <= _both_totals(seat.faces):
             continue
         best_is_shown = hands.total(seat.faces) in seat.totals or len(seat.faces) == 1
         if not (seat.totals <= _both_totals(seat.faces) and best_is_shown):

@@ -56,15 +56,16 @@ export function cardSizes(settings, profile) {
 
 function settingsOf({ kind, settings }, profile) {
   const choice = (title, key, choices) => field(title, select(choices, settings[key] ?? choices[0], setter(settings, key)));
+  const flag = (title, key) => field(title, select([["", "no"], ["yes", "yes"]], settings[key] ? "yes" : "", setter(settings, key, Boolean)));
   if (kind === "zone") {
     return [
       cardSizes(settings, profile),
       row(choice("Later cards lie", "direction", ["right", "left", "down", "up"]), choice("Used", "when", ["always", "unsplit", "split"])),
+      settings.wraps ? flag("A long hand goes on in a second line", "wraps") : [],
       ["total", "label"].filter((part) => settings[`moving_${part}`]).map((part) => moving(part, settings)),
     ];
   }
   if (kind === "meter") {
-    const flag = (title, key) => field(title, select([["", "no"], ["yes", "yes"]], settings[key] ? "yes" : "", setter(settings, key, Boolean)));
     return row(flag("Blank means zero", "blank_is_zero"), flag("Keeps the last win", "keeps_last"));
   }
   if (kind !== "lamp" || settings.text) return null;
