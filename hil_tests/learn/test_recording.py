@@ -12,6 +12,7 @@ from rig.learn.recording import Recording, Trial
 from rig.learn.roles import find_roles
 from rig.learn.snapshots import Snapshot
 from rig.learn.targets import of_channel
+from rig.learn.zones import find_zones
 from rig.schema.reading import CardReading
 
 READERS = SimpleNamespace(card=(70, 100))
@@ -62,3 +63,11 @@ def test_a_back_that_is_never_turned_is_a_shoe_and_a_hole_card_is_not():
         snapshot.groups[0] = Hand((shoe, *snapshot.groups[0].cards))
     first = recording.rounds()[0].scenes[0]
     assert [card.card for card in first.table["dealer"][0].cards] == ["9C", "back"]
+
+
+def test_a_tucked_hole_card_does_not_set_the_dealers_pitch():
+    recording = recorded("4D back | TS 9S", "4D 7D 3S KC | TS 9S")
+    recording.readers = SimpleNamespace(card=(70, 100), size=(900, 500))
+    cards = zip(("4D", "7D", "3S", "KC"), (0, 30, 100, 170), strict=True)
+    recording.snapshots[1].groups[0] = Hand(tuple(CardReading(card=card, box=(x, 0, 70, 100)) for card, x in cards))
+    assert find_zones(recording, recording.rounds())["dealer"]["pitch"] == 70

@@ -8,6 +8,7 @@ from hil_tests.cabinet import sound_machines as machines
 from hil_tests.clear_view import DELUXE, GAMES, SD, Bench, classic_profile, classic_settings, clauses, reread, verdicts
 from rig.emulator.game import Game
 from rig.games.blackjack.profile import Profile
+from rig.schema.reading import TextReading
 
 WIN, LOSS, PUSH = "TS 9D QH KC / stand", "TD KS 8C QD / stand", "JS 9C 9H KC / stand"
 FIRST_SPLIT_HAND_BUSTS = "8S 7D 8H KC 6D TC QH / split hit stand"
@@ -56,6 +57,18 @@ def test_a_legal_habit_passes_when_played(tmp_path, logic, game):
 @pytest.mark.parametrize("logic", HABITS)
 def test_a_legal_habit_passes_when_watched(tmp_path, logic, game):
     assert_all_pass(Bench(tmp_path, game, logic=logic).watch_person(*ROUNDS, think=4), len(ROUNDS))
+
+
+@pytest.mark.parametrize(("total", "verdict"), [("7", "pass"), ("15", "pass"), ("20", "fail")])
+def test_after_a_bust_the_dealers_total_may_count_a_hole_card_that_stays_down(tmp_path, total, verdict):
+    def distort(reading, view):
+        reading = reread("8C", card="back")(reading, view)
+        if view.banner != "bust":
+            return reading
+        shown = TextReading(text=total, confidence=1)
+        return reading.model_copy(update={"texts": reading.texts | {"dealer.total": shown}})
+
+    assert verdicts(Bench(tmp_path, distort=distort).play("TS 7D 4H 8C KD / hit")) == [verdict]
 
 
 def test_a_person_may_deal_again_while_the_win_counts_up(tmp_path):
