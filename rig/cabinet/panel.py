@@ -88,7 +88,9 @@ class Panel:
             )
         elif _is_wired(button, self._actuator):
             self._actuator.press([Pulse(self._channel(name), 0.0, length)])
-        elif (place := self._observer.controls.get(name)) or (button.click and (place := self._observer.layout.pushed_place(button.click))):
+        elif (place := self._observer.controls.get(name)) or (
+            button.click and (place := self._observer.layout.pushed_place(button.click))
+        ):
             self._actuator.touch(place, length)
         else:
             raise RigError(f"{name} is not on the screen; check buttons.{name}")
