@@ -32,9 +32,11 @@ def _totals_on_the_way(hands_held: Sequence[Sequence[str]]) -> list[set[int]]:
     return [_both_totals(cards[:count]) for cards in hands_held for count in range(len(cards) + 1)]
 
 
-def _counts_the_hole_card(seat: Seat) -> bool:
+def _counts_the_hole_card(view: View, seat: Seat) -> bool:
     """Once the player has bust, a machine may add the hole card to the total and leave it face down."""
-    return BACK in seat.cards and any(seat.totals <= _both_totals([*seat.faces, f"{rank}?"]) for rank in RANKS)
+    if seat is not view.dealer or BACK not in seat.cards:
+        return False
+    return any(seat.totals <= _both_totals([*seat.faces, f"{rank}?"]) for rank in RANKS)
 
 
 def check_totals_in_play(
@@ -51,7 +53,7 @@ def check_totals_in_play(
                 right += _totals_on_the_way([dealer] if seat is view.dealer else player)
             if any(seat.totals <= totals for totals in right):
                 course.notes.checked.add(TOTALS)
-            elif view.phase is not Phase.DECISION and _counts_the_hole_card(seat):
+            elif view.phase is not Phase.DECISION and _counts_the_hole_card(view, seat):
                 continue
             elif seat.clear:
                 course.notes.fail(_wrong(view, seat))
@@ -64,7 +66,7 @@ def check_totals(course: Course, view: View) -> None:
     for seat in view.seats:
         if not seat.faces or not seat.totals:
             continue
-        if _counts_the_hole_card(seat) and not seat.totals <= _both_totals(seat.faces):
+        if _counts_the_hole_card(view, seat) and not seat.totals <= _both_totals(seat.faces):
             continue
         best_is_shown = hands.total(seat.faces) in seat.totals or len(seat.faces) == 1
         if not (seat.totals <= _both_totals(seat.faces) and best_is_shown):
