@@ -12,6 +12,7 @@ from rig.devices.responder import Pulse
 from rig.errors import InputError, RigError
 from rig.run.devices import check_channels
 from rig.schema.journal import Event, Hold, Press, Trouble
+from rig.schema.regions import Place
 
 
 def _is_wired(button: Button, actuator: Actuator) -> bool:
@@ -79,6 +80,14 @@ class Panel:
             return f"check that channel {button.channel} is wired across its switch, and that the machine takes it on that screen"
         return f"check buttons.{name}, and whether the game takes it on that screen or needs another button first"
 
+    def _place_of(self, name: str) -> Place | None:
+        """Returns where the button was last seen, or else where its `click` now is."""
+        if place := self._observer.controls.get(name):
+            return place
+        if click := self._profile.buttons[name].click:
+            return self._observer.layout.pushed_place(click)
+        return None
+
     def _act(self, name: str, together: str | None, delay: float) -> None:
         length = self._profile.timing.press
         button = self._profile.buttons[name]
@@ -88,9 +97,7 @@ class Panel:
             )
         elif _is_wired(button, self._actuator):
             self._actuator.press([Pulse(self._channel(name), 0.0, length)])
-        elif (place := self._observer.controls.get(name)) or (
-            button.click and (place := self._observer.layout.pushed_place(button.click))
-        ):
+        elif place := self._place_of(name):
             self._actuator.touch(place, length)
         else:
             raise RigError(f"{name} is not on the screen; check buttons.{name}")

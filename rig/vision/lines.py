@@ -27,9 +27,13 @@ _BOLD = 0.55
 """As a share of the strongest stroke."""
 
 
+def _upright_strokes(field: Image) -> Image:
+    return brightest(np.abs(cv2.Sobel(cv2.blur(field, (3, 3)), cv2.CV_16S, 1, 0)))
+
+
 def _stroke_shares(field: Image) -> Array:
     """Returns each row's strokes as a share of the strongest row's. All are 0 where nothing stands out."""
-    strokes = brightest(np.abs(cv2.Sobel(cv2.blur(field, (3, 3)), cv2.CV_16S, 1, 0))).astype(np.float32)
+    strokes = _upright_strokes(field).astype(np.float32)
     energy = (strokes**2).mean(axis=1)
     if strokes.max() < _FAINTEST_STROKE or not np.ptp(energy):
         return np.zeros(len(field))
@@ -82,7 +86,7 @@ def inside_frame(field: Image) -> Image:
 
 def boldest(field: Image) -> Image:
     """Returns the columns that hold its strongest strokes, without fainter print to either side."""
-    strokes = brightest(np.abs(cv2.Sobel(cv2.blur(field, (3, 3)), cv2.CV_16S, 1, 0))).max(axis=0)
+    strokes = _upright_strokes(field).max(axis=0)
     columns = np.flatnonzero(strokes >= _BOLD * strokes.max())
     margin = len(field) // 8
     return field[:, max(columns[0] - margin, 0) : columns[-1] + 1 + margin]

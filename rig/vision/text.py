@@ -145,24 +145,14 @@ def runs_of_words(line: Image) -> list[list[Symbol]]:
     return runs
 
 
-def _with_zeros_pooled(columns: Array) -> Array:
-    """A zero with a dot or a slash shares its probability with letters, which casts no doubt on which digit it is."""
+def _pooled(columns: Array, symbol: str, lookalikes: str) -> Array:
+    """Wherever the symbol is the likeliest, it is given the probability of its lookalikes too."""
     _, alphabet = load()
-    zero = alphabet.index("0")
-    letters = [alphabet.index(letter) for letter in _LIKE_A_ZERO if letter in alphabet]
-    is_zero = columns.argmax(axis=1) == zero
+    own = alphabet.index(symbol)
+    others = [alphabet.index(other) for other in lookalikes if other in alphabet]
+    is_likeliest = columns.argmax(axis=1) == own
     pooled = columns.copy()
-    pooled[is_zero, zero] += columns[is_zero][:, letters].sum(axis=1)
-    return pooled
-
-
-def _with_os_pooled(columns: Array) -> Array:
-    """In many faces a capital O is all but a zero, which casts no doubt on which letter it is."""
-    _, alphabet = load()
-    letter, zero = alphabet.index("O"), alphabet.index("0")
-    is_letter = columns.argmax(axis=1) == letter
-    pooled = columns.copy()
-    pooled[is_letter, letter] += columns[is_letter, zero]
+    pooled[is_likeliest, own] += columns[is_likeliest][:, others].sum(axis=1)
     return pooled
 
 
@@ -179,7 +169,9 @@ def read_line(field: Image) -> TextReading:
     ink = inked(field)
     if ink is None or _only_specks(ink):
         return TextReading(text="", confidence=1.0)
-    symbols = symbols_of(_with_os_pooled(_with_zeros_pooled(columns_of(ink))))
+    # A zero that is like an O casts no doubt on which digit it is, nor an O that is like a zero on which letter.
+    columns = _pooled(columns_of(ink), "0", _LIKE_A_ZERO)
+    symbols = symbols_of(_pooled(columns, "O", "0"))
     text = spelt_with_os("".join(symbol for symbol, _ in symbols).strip())
     chances = [(chance, needed(symbol)) for symbol, chance in symbols if symbol.isalnum()]
     confidence = round(min((chance for chance, _ in chances), default=0.0), 4)

@@ -243,12 +243,13 @@ class Survey:
     def _believed(self, cards: list[Placed]) -> Iterator[Placed]:
         """An index that is not in a corner places its card only roughly, and a plain face may look like table."""
         is_central = [card.index.central for card in cards if card.index]
+        most_are_central = 2 * sum(is_central) > len(is_central)
         for card in cards:
             phantom = self._is_phantom(card)
             # A rank with its suit beside it is as often in the middle as in a corner.
             off_corner = card.index is not None and (card.index.central or card.index.suit_beside)
             # One design has its indices in one place, whatever the reader makes of this one.
-            off_corner |= card.corners == 1 and 2 * sum(is_central) > len(is_central)
+            off_corner |= card.corners == 1 and most_are_central
             named = card.card != UNREAD
             if (off_corner or (phantom and named)) and (on_paper := self._on_its_paper(card, cards)):
                 yield on_paper

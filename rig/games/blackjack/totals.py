@@ -33,7 +33,7 @@ def _totals_on_the_way(hands_held: Sequence[Sequence[str]]) -> list[set[int]]:
 
 
 def _counts_the_hole_card(view: View, seat: Seat) -> bool:
-    """Once the player has bust, a machine may add the hole card to the total and leave it face down."""
+    """When play is over, as after a bust, the dealer's total may count a hole card that stays face down."""
     if seat is not view.dealer or BACK not in seat.cards:
         return False
     return any(seat.totals <= _both_totals([*seat.faces, f"{rank}?"]) for rank in RANKS)
